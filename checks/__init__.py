@@ -1,0 +1,1 @@
+"""Contracts for what people and agents submit, and the data-quality suites."""

@@ -1,0 +1,3 @@
+from health_assets.cli.main import main
+
+main()

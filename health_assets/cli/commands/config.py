@@ -1,0 +1,71 @@
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from health_assets.cli.output import columns, to_json
+from health_assets.cli.registry import Reply, command
+from health_assets.files import write_atomically
+from health_assets.home import Home
+from sources.errors import InputError
+
+SettingsPath = Annotated[Path | None, typer.Option("--path", help="Another settings file.")]
+
+
+@command("config init", mutation="writes-config", idempotent="yes", agent_safe=False)
+def init(
+    home: Home,
+    path: SettingsPath = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
+) -> Reply:
+    """Write thresholds.toml with every default, ready to edit.
+
+    Example: hai config init
+    """
+    from health_assets.settings.edit import default_text
+
+    if path is None:
+        home.create()
+    path = path or home.settings_path
+    existed = path.exists()
+    if existed and not force:
+        raise InputError(f"{path} exists already. Give --force to replace it with the defaults.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(path, default_text().encode())
+    return Reply({"written": path, "overwrote": existed}, f"Wrote {path}.")
+
+
+@command("config show", mutation="read-only", idempotent="n/a", agent_safe=True)
+def show(home: Home, path: SettingsPath = None) -> Reply:
+    """Show the settings in force: your file over the defaults.
+
+    Example: hai config show
+    """
+    from health_assets.settings.load import flatten, load_settings
+
+    path = path or home.settings_path
+    settings = load_settings(replace(home, settings_path=path)).model_dump(mode="json")
+    data = {"source_path": path, "source_exists": path.exists(), "effective_thresholds": settings}
+    rows = [(key, None if v is None else to_json(v, None)) for key, v in flatten(settings)]
+    return Reply(data, f"From {path if path.exists() else 'the defaults'}:\n{columns(rows)}")
+
+
+@command("config set", mutation="writes-config", idempotent="yes", agent_safe=False)
+def set_(
+    home: Home,
+    key: Annotated[str, typer.Argument(help="A dotted key, as `hai config show` lists them.")],
+    value: Annotated[str, typer.Argument(help="A TOML value; anything else is taken as text.")],
+) -> Reply:
+    """Change one setting. The result is checked first, and the file keeps its comments.
+
+    Example: hai config set classify.nutrition.targets.protein_target_g 140
+    """
+    from health_assets.settings.edit import change
+    from health_assets.settings.load import assignment, flatten
+
+    overlay = assignment(key, value)
+    change(home, overlay)
+    changed = dict(flatten(overlay))
+    data = {"path": home.settings_path, "key": key, "value": changed.get(key, changed)}
+    return Reply(data, "\n".join(f"{k} = {to_json(v, None)}" for k, v in changed.items()))

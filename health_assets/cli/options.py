@@ -1,0 +1,58 @@
+"""Options that several commands share."""
+
+from datetime import date
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from health_assets import clock
+from health_assets.home import Home
+from sources.errors import InputError
+from sources.fields import date_problem
+
+
+def parse_date(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise typer.BadParameter(f"{text!r} is not a date; write it as 2026-03-14") from None
+
+
+def date_option(*names: str, help: str) -> Any:
+    return typer.Option(*names, parser=parse_date, metavar="DATE", help=help)
+
+
+AsOf = Annotated[date | None, date_option("--as-of", help="The day. Default: today.")]
+First = Annotated[date | None, date_option("--from", help="The first day.")]
+Last = Annotated[date | None, date_option("--to", help="The last day.")]
+UserId = Annotated[str, typer.Option("--user-id", help="Echoed only: a home is one person.")]
+Actor = Annotated[
+    Literal["hai_cli_direct", "claude_agent_v1"],
+    typer.Option("--ingest-actor", help="Who entered it."),
+]
+DbPath = Annotated[Path | None, typer.Option("--db-path", help="The database (HAI_STATE_DB).")]
+BaseDir = Annotated[
+    Path | None, typer.Option("--base-dir", help="The journal's folder (HAI_BASE_DIR).")
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Text = Annotated[bool, typer.Option("--text", help="Print text for people.")]
+
+
+def day_or_today(home: Home, day: date | None, flag: str = "--as-of") -> date:
+    """Refuses a day that no evidence can have."""
+    today = clock.today(home)
+    if day and (problem := date_problem(day, today)):
+        raise InputError(f"{flag} {day} {problem}. Check the date.", invariant="date_in_range")
+    return day or today
+
+
+def span(first: date | None, last: date | None) -> tuple[date, date]:
+    """--from and --to, each open if not given."""
+    if first and last and first > last:
+        raise InputError(f"--from {first} is after --to {last}. Swap them.")
+    return first or date.min, last or date.max
+
+
+def comma_list(text: str | None) -> list[str]:
+    return [part.strip() for part in (text or "").split(",") if part.strip()]

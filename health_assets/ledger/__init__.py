@@ -1,0 +1,1 @@
+"""What people and agents say, validated and recorded in the journal."""

@@ -1,0 +1,1 @@
+"""thresholds.toml: the joined model, loading it, and editing it."""

@@ -1,0 +1,90 @@
+"""Reading thresholds.toml, with errors that name the key."""
+
+import difflib
+import tomllib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from health_assets.files import read_text
+from health_assets.home import Home
+from health_assets.settings.model import Settings
+from sources.errors import InputError
+
+Table = dict[str, Any]
+
+
+def load_settings(home: Home, overlay: Mapping[str, Any] | None = None) -> Settings:
+    """The defaults, under the user's file, under `overlay`."""
+    path = home.settings_path
+    table = read_table(path) if path.exists() else {}
+    return validate(deep_merge(table, overlay or {}), "the settings" if overlay else str(path))
+
+
+def read_table(path: Path) -> Table:
+    try:
+        return tomllib.loads(read_text(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path} is not valid TOML: {error}. Mend that line.") from None
+
+
+def validate(table: Table, origin: str) -> Settings:
+    try:
+        return Settings.model_validate(table)
+    except ValidationError as error:
+        problems = "\n".join(f"  {_explain(detail)}" for detail in error.errors())
+        raise InputError(f"Cannot use {origin}:\n{problems}") from None
+
+
+def deep_merge(under: Mapping[str, Any], over: Mapping[str, Any]) -> Table:
+    merged = dict(under)
+    for key, value in over.items():
+        nested = isinstance(value, dict) and isinstance(merged.get(key), dict)
+        merged[key] = deep_merge(merged[key], value) if nested else value
+    return merged
+
+
+def assignment(key: str, text: str) -> Table:
+    """`a.b` and `1` as the table {a: {b: 1}}. What is not a TOML value is taken as text."""
+    try:
+        value: Any = tomllib.loads(f"value = {text}")["value"]
+    except (tomllib.TOMLDecodeError, RecursionError):
+        value = text
+    first, *rest = key.split(".")
+    for part in reversed(rest):
+        value = {part: value}
+    return {first: value}
+
+
+def flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Each value under its dotted key."""
+    for key, value in table.items():
+        if isinstance(value, dict) and value:
+            yield from flatten(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
+
+
+def _explain(detail: ErrorDetails) -> str:
+    key = ".".join(str(part) for part in detail["loc"])
+    given = detail["input"]
+    if detail["type"] == "extra_forbidden":
+        if isinstance(given, dict) and given:
+            key = next(flatten(given, f"{key}."))[0]
+        return f"{key} is not a setting. The nearest is {_nearest(key)}."
+    if detail["type"] == "missing":
+        return f"{key} is missing."
+    if detail["type"] == "value_error":
+        return f"{key or 'settings'}: {detail['msg'].removeprefix('Value error, ')}"
+    if detail["type"] == "model_type":
+        return f"{key} is a table, not a value. One of its keys is {_nearest(key)}."
+    return f"{key} {detail['msg'].removeprefix('Input ')}, not {given!r}."
+
+
+def _nearest(key: str) -> str:
+    known = [name for name, _ in flatten(Settings().model_dump())]
+    same_ending = [name for name in known if name.endswith(f".{key.rpartition('.')[2]}")]
+    return difflib.get_close_matches(key, same_ending or known, n=1, cutoff=0)[0]

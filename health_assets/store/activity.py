@@ -1,0 +1,36 @@
+"""Short logs of what the product did (commands, syncs). Losing one harms nothing."""
+
+import json
+from contextlib import suppress
+from typing import Any
+
+from health_assets import clock
+from health_assets.files import private, write_atomically
+from health_assets.home import Home
+
+_MAX_BYTES = 512 * 1024
+
+
+def record(home: Home, log: str, **fields: object) -> None:
+    """Append to `logs/LOG.jsonl`. Give no reading, note or credential."""
+    path = home.root / "logs" / f"{log}.jsonl"
+    line = json.dumps({"at": clock.now().isoformat(timespec="seconds"), **fields}, default=str)
+    with suppress(OSError):
+        path.parent.mkdir(mode=0o700, exist_ok=True)
+        with open(path, "a", encoding="utf-8", opener=private) as file:
+            file.write(line + "\n")
+        if path.stat().st_size > _MAX_BYTES:
+            lines = path.read_bytes().splitlines(keepends=True)
+            write_atomically(path, b"".join(lines[len(lines) // 2 :]))
+
+
+def recent(home: Home, log: str, limit: int | None = None) -> list[dict[str, Any]]:
+    """Newest first."""
+    path = home.root / "logs" / f"{log}.jsonl"
+    found: list[dict[str, Any]] = []
+    for line in reversed(path.read_bytes().splitlines() if path.is_file() else []):
+        if len(found) == limit:
+            break
+        with suppress(ValueError):
+            found.append(json.loads(line))
+    return found

@@ -1,0 +1,117 @@
+"""The journal: one JSON line for all that was said or issued. Callers hold the home's lock."""
+
+import hashlib
+import json
+import logging
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from health_assets import clock
+from health_assets.files import private, sync_folder, write_atomically
+from health_assets.home import Home
+from sources.errors import InputError
+
+FORMAT_VERSION = 1
+DEFAULT_ACTOR = "hai_cli_direct"
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One act is one entry, so that a crash cannot keep half of it."""
+
+    id: str
+    kind: str
+    date: date
+    data: dict[str, Any]
+    supersedes: str | None = None
+    actor: str = DEFAULT_ACTOR
+    recorded_at: str = field(default_factory=lambda: clock.now().isoformat(timespec="seconds"))
+
+
+@dataclass(frozen=True)
+class Line:
+    """`entry` is None where the line is damaged."""
+
+    number: int
+    content: bytes
+    entry: Entry | None
+
+
+def new_id(kind: str, day: date) -> str:
+    return f"{kind}_{day}_{os.urandom(5).hex()}"
+
+
+def append(home: Home, entries: Sequence[Entry]) -> None:
+    """Return only when the entries are on disk. If they cannot be, leave no part of them."""
+    content = memoryview(b"".join(_encode(entry) for entry in entries))
+    with open(home.journal_path, "ab", buffering=0, opener=private) as file:
+        size = file.seek(0, os.SEEK_END)
+        try:
+            while content:
+                content = content[file.write(content) :]
+            os.fsync(file.fileno())
+        except OSError:
+            file.truncate(size)
+            raise
+    if size == 0:
+        sync_folder(home.journal_dir)
+
+
+def read(home: Home, offset: int = 0, lines_before: int = 0) -> Iterator[Line]:
+    if not home.journal_path.exists():
+        return
+    with home.journal_path.open("rb") as file:
+        file.seek(offset)
+        for number, content in enumerate(file, lines_before + 1):
+            yield Line(number, content, _decode(content))
+
+
+def mend_tail(home: Home, offset: int, torn: Line) -> None:
+    """End the file at a line break. `torn` is its last line, which starts at `offset`."""
+    with home.journal_path.open("r+b") as file:
+        if torn.entry:
+            file.seek(0, os.SEEK_END)
+            file.write(b"\n")
+        else:
+            kept = set_aside(home, torn)
+            file.truncate(offset)
+            log.warning("The journal's last line was cut off. Its bytes are kept in %s.", kept)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def set_aside(home: Home, line: Line) -> Path:
+    digest = hashlib.sha256(line.content).hexdigest()[:8]
+    path = home.damaged_dir / f"journal-line-{line.number}-{digest}.txt"
+    home.damaged_dir.mkdir(mode=0o700, exist_ok=True)
+    write_atomically(path, line.content)
+    return path
+
+
+def _encode(entry: Entry) -> bytes:
+    fields = {"v": FORMAT_VERSION, **vars(entry), "date": entry.date.isoformat()}
+    try:
+        return json.dumps(fields, ensure_ascii=False, allow_nan=False).encode() + b"\n"
+    except UnicodeEncodeError:
+        raise InputError("Some of the text is not valid Unicode. Type it again.") from None
+    except ValueError:
+        raise InputError("A number is NaN or infinite. Give a finite one.") from None
+
+
+def _decode(content: bytes) -> Entry | None:
+    try:
+        fields = json.loads(content)
+        version = fields.pop("v")
+        if version > FORMAT_VERSION:
+            raise InputError("A newer release wrote this journal. Upgrade health-assets.")
+        entry = Entry(**fields | {"date": date.fromisoformat(fields["date"])})
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        return None
+    texts = (entry.id, entry.kind, entry.actor, entry.recorded_at, entry.supersedes or "")
+    sound = isinstance(entry.data, dict) and all(isinstance(text, str) for text in texts)
+    return entry if sound else None

@@ -1,0 +1,117 @@
+"""Keeps the database's copy of the journal level with the file."""
+
+import hashlib
+import json
+import logging
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import duckdb
+
+from health_assets.home import Home
+from health_assets.store import journal
+
+_TABLES = ("entries", "issued_plans", "recommendations")
+_BATCH_BYTES = 8 * 1024 * 1024
+_TAIL_BYTES = 4096
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class _Mark:
+    """How far the file was read. `tail` and `modified_ns` show whether that part has changed."""
+
+    offset: int = 0
+    lines: int = 0
+    tail: str = ""
+    modified_ns: int = 0
+
+
+def catch_up(db: duckdb.DuckDBPyConnection, home: Home) -> None:
+    stored = db.execute("SELECT value FROM meta WHERE key = 'journal'").fetchone()
+    mark = _Mark(**json.loads(stored[0])) if stored else _Mark()
+    size, modified_ns = _stat(home)
+    if (size, modified_ns) == (mark.offset, mark.modified_ns):
+        return
+    db.begin()
+    if size <= mark.offset or _tail(home, mark.offset) != mark.tail:
+        # The file was edited or replaced, not appended to.
+        mark = _Mark()
+        for table in (*_TABLES, "meta"):
+            db.execute(f"DELETE FROM {table}")
+    offset, lines = _project(db, home, mark)
+    reached = _Mark(offset, lines, _tail(home, offset), _stat(home)[1])
+    db.execute("INSERT OR REPLACE INTO meta VALUES ('journal', ?)", [json.dumps(asdict(reached))])
+    db.commit()
+
+
+def _project(db: duckdb.DuckDBPyConnection, home: Home, mark: _Mark) -> tuple[int, int]:
+    offset, lines, flushed = mark.offset, mark.lines, mark.offset
+    rows: dict[str, list[dict[str, Any]]] = {table: [] for table in _TABLES}
+    for line in journal.read(home, mark.offset, mark.lines):
+        torn = not line.content.endswith(b"\n")
+        if torn:
+            journal.mend_tail(home, offset, line)
+        if line.entry:
+            _add_rows(rows, line.number, line.entry)
+        elif torn:
+            break
+        elif line.content.strip():
+            kept = journal.set_aside(home, line)
+            log.warning(
+                "Line %d of %s is damaged and was skipped; a copy is in %s. "
+                "Mend the line, then run `hai state reproject`.",
+                *(line.number, home.journal_path, kept),
+            )
+        offset, lines = offset + len(line.content) + torn, line.number
+        if torn:
+            break
+        if offset - flushed > _BATCH_BYTES:
+            _flush(db, rows)
+            flushed = offset
+    _flush(db, rows)
+    return offset, lines
+
+
+def _add_rows(rows: dict[str, list[dict[str, Any]]], seq: int, entry: journal.Entry) -> None:
+    common = {"seq": seq, "date": entry.date.isoformat(), "supersedes": entry.supersedes}
+    data = json.dumps(entry.data)
+    if entry.kind != "plan":
+        named = {"entry_id": entry.id, "kind": entry.kind, "actor": entry.actor}
+        rows["entries"].append(common | named | {"recorded_at": entry.recorded_at, "data": data})
+        return
+    common["daily_plan_id"] = entry.id
+    summary = {key: entry.data.get(key) for key in ("verdict", "settings_hash")}
+    rows["issued_plans"].append(
+        common | summary | {"issued_at": entry.recorded_at, "document": data}
+    )
+    rows["recommendations"] += (item | common for item in entry.data.get("recommendations", ()))
+
+
+def _flush(db: duckdb.DuckDBPyConnection, rows: dict[str, list[dict[str, Any]]]) -> None:
+    # One bound JSON text a table: binding row by row takes a millisecond each.
+    for table, batch in rows.items():
+        if batch:
+            columns = db.execute(f"SELECT * FROM {table} LIMIT 0").description
+            shape = json.dumps([{name: str(kind) for name, kind, *_ in columns}])
+            db.execute(
+                f"INSERT INTO {table} SELECT unnest(from_json(?, '{shape}'), recursive := true)",
+                [json.dumps(batch)],
+            )
+            batch.clear()
+
+
+def _stat(home: Home) -> tuple[int, int]:
+    try:
+        status = home.journal_path.stat()
+    except FileNotFoundError:
+        return 0, 0
+    return status.st_size, status.st_mtime_ns
+
+
+def _tail(home: Home, offset: int) -> str:
+    if offset == 0:
+        return ""
+    with home.journal_path.open("rb") as file:
+        start = file.seek(max(0, offset - _TAIL_BYTES))
+        return hashlib.sha256(file.read(offset - start)).hexdigest()

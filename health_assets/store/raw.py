@@ -1,0 +1,74 @@
+"""What each source gave: `raw/SOURCE/FEED.parquet`, dated rows of `sources.frames.record_schema`.
+
+A feed is one file, so that a write replaces it whole or not at all.
+"""
+
+import io
+from collections.abc import Mapping
+from pathlib import Path
+
+import polars as pl
+
+from health_assets.files import write_atomically
+from health_assets.home import Home
+from health_assets.store.database import locked
+from sources.errors import InputError
+from sources.fields import FIELDS, Field
+from sources.frames import Batch, record_schema
+
+_ORDER = ("date", "kind", "start", "sport")
+
+
+def read(home: Home, fields: Mapping[str, Field] = FIELDS) -> pl.DataFrame:
+    """Every source's records, oldest first."""
+    schema = record_schema(fields)
+    with locked(home):
+        frames = [_load(path) for path in sorted(home.raw_dir.glob("*/*.parquet"))]
+    joined = pl.concat([pl.DataFrame(schema=schema), *frames], how="diagonal_relaxed")
+    return joined.select(schema.names()).sort("date", maintain_order=True)
+
+
+def add(home: Home, batch: Batch) -> bool:
+    """Lay a batch over what its feed gave before. False if that changed nothing."""
+    if batch.frame.is_empty():
+        return False
+    path = home.raw_dir / batch.feed.source / f"{batch.feed.name}.parquet"
+    reach = pl.lit(None, pl.Date) if batch.feed.editable else pl.col("date").max()
+    incoming = batch.frame.with_columns(reach=reach)
+    with locked(home):
+        held = _load(path) if path.exists() else incoming.clear()
+        merged = _overlay(held, incoming)
+        if merged.equals(held):
+            return False
+        content = io.BytesIO()
+        merged.write_parquet(content)
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_atomically(path, content.getvalue())
+    return True
+
+
+def _overlay(held: pl.DataFrame, incoming: pl.DataFrame) -> pl.DataFrame:
+    kind = pl.col("kind")
+    # A service's answer for a day is whole: a workout that it no longer lists was deleted.
+    answered = incoming.filter(kind == "pulled")["date"].implode()
+    held = held.filter(~((kind == "workout") & pl.col("date").is_in(answered)))
+    rows = pl.concat(
+        [held.with_columns(batch=0), incoming.with_columns(batch=1)], how="diagonal_relaxed"
+    ).sort("reach", "batch", maintain_order=True)
+    # Sets have no identity of their own, so the winning batch gives all of a session's.
+    sets = rows.filter(kind == "set").filter(
+        pl.col("batch") == pl.col("batch").last().over("date", "session")
+    )
+    others = rows.filter(kind != "set").group_by(_ORDER).agg(pl.all().drop_nulls().last())
+    merged = pl.concat([sets, others.select(rows.columns)]).drop("batch")
+    return merged.sort(*_ORDER, "session", maintain_order=True)
+
+
+def _load(path: Path) -> pl.DataFrame:
+    try:
+        return pl.read_parquet(path.read_bytes())
+    except pl.exceptions.PolarsError as error:
+        raise InputError(
+            f"{path} is damaged ({str(error).splitlines()[0]}). `hai state reproject` sets it "
+            "aside; then import or pull that source again."
+        ) from None

@@ -1,0 +1,118 @@
+"""Records checked against the declared ranges, as the one frame that `raw/` and `pull` hold."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from typing import Any
+
+import polars as pl
+
+from sources.feeds import Feed
+from sources.fields import FIELDS, SET_FIELDS, WORKOUT_FIELDS, Field, Kind, date_problem
+from sources.records import Day, Hint, LiftSet, Pulled, Record, Rejection, Workout
+
+DTYPES: dict[Kind, pl.DataType] = {
+    "number": pl.Float64(),
+    "integer": pl.Int64(),
+    "text": pl.String(),
+    "clock": pl.String(),
+    "boolean": pl.Boolean(),
+    "moment": pl.Datetime("us"),
+}
+
+
+def dtypes(fields: Mapping[str, Field]) -> dict[str, pl.DataType]:
+    return {name: DTYPES[declared.kind] for name, declared in fields.items()}
+
+
+def record_schema(fields: Mapping[str, Field] = FIELDS) -> pl.Schema:
+    """A row's `kind` says which columns it fills: day, workout, set or pulled (none)."""
+    return pl.Schema(
+        {
+            "date": pl.Date(),
+            "source": pl.String(),
+            "feed": pl.String(),
+            "feed_rank": pl.Int64(),
+            "kind": pl.String(),
+            **dtypes(fields),
+            "start": pl.Datetime("us"),
+            "sport": pl.String(),
+            **dtypes(WORKOUT_FIELDS),
+            "session": pl.String(),
+            **dtypes(SET_FIELDS),
+            "warmup": pl.Boolean(),
+        }
+    )
+
+
+@dataclass
+class Batch:
+    """What one feed gave in one read."""
+
+    feed: Feed
+    frame: pl.DataFrame
+    rejections: list[Rejection] = field(default_factory=list)
+    hints: list[str] = field(default_factory=list)
+
+
+def collect(
+    feed: Feed, records: Iterable[Record], today: date, fields: Mapping[str, Field] = FIELDS
+) -> Batch:
+    """Keep what is possible. A bad value costs that value; a bad date costs its record."""
+    rows: list[dict[str, Any]] = []
+    rejections: list[Rejection] = []
+    hints: dict[str, None] = {}
+    for record in records:
+        match record:
+            case Rejection():
+                rejections.append(record)
+            case Hint():
+                hints[record.text] = None
+            case Pulled():
+                span = range((min(record.last, today) - record.first).days + 1)
+                rows += ({"date": record.first + timedelta(n), "kind": "pulled"} for n in span)
+            case _:
+                rows += _rows(record, today, fields, rejections)
+    frame = pl.DataFrame(rows, schema=record_schema(fields)).with_columns(
+        source=pl.lit(feed.source), feed=pl.lit(feed.name), feed_rank=pl.lit(feed.rank, pl.Int64)
+    )
+    return Batch(feed, frame, rejections, list(hints))
+
+
+def _rows(
+    record: Day | Workout | LiftSet,
+    today: date,
+    fields: Mapping[str, Field],
+    rejections: list[Rejection],
+) -> list[dict[str, Any]]:
+    day = record.start.date() if isinstance(record, Workout) else record.date
+    if problem := date_problem(day, today):
+        rejections.append(Rejection(record.where, "date", day.isoformat(), problem))
+        return []
+    if isinstance(record, Day):
+        kept = _possible(record.values, fields, record.where, rejections)
+        return [{"date": day, "kind": "day", **kept}] if kept else []
+    declared = WORKOUT_FIELDS if isinstance(record, Workout) else SET_FIELDS
+    values = {name: getattr(record, name) for name in declared}
+    kept = _possible(values, declared, record.where, rejections)
+    if isinstance(record, Workout):
+        kept |= {"kind": "workout", "start": record.start, "sport": record.sport}
+    else:
+        kept |= {"kind": "set", "session": record.session, "warmup": record.warmup}
+    return [{"date": day, **kept}]
+
+
+def _possible(
+    values: Mapping[str, Any], fields: Mapping[str, Field], where: str, rejections: list[Rejection]
+) -> dict[str, Any]:
+    kept = {}
+    for name, value in values.items():
+        declared = fields[name]
+        if value is None or (declared.zero_is_unknown and value == 0):
+            continue
+        if problem := declared.problem(value):
+            shown = f"{value:g}" if isinstance(value, float) else str(value)
+            rejections.append(Rejection(where, name, shown, problem))
+        else:
+            kept[name] = int(value) if declared.kind == "integer" else value
+    return kept
