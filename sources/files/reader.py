@@ -1,0 +1,106 @@
+"""What a reader of export files is given, and what it declares."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from functools import partial
+from pathlib import Path
+from typing import IO, Literal, Self
+from zoneinfo import ZoneInfo
+
+from sources.errors import InputError
+from sources.feeds import Feed
+from sources.fields import FIELDS, Field
+from sources.records import Record
+
+Units = Literal["metric", "imperial"]
+DateOrder = Literal["dmy", "mdy"]
+
+HEAD_BYTES = 64 * 1024
+KG_PER_LB = 0.45359237
+M_PER_MILE = 1609.344
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    """A file on disk, or one in an archive (`path` is then None).
+
+    `name` is for reports, as `export.zip/folder/file.csv`. It may hold an e-mail address, so it is
+    never stored. `head` is the first `HEAD_BYTES`, and `open()` starts again at the first byte.
+    """
+
+    name: str
+    size: int
+    head: bytes = field(repr=False)
+    open: Callable[[], IO[bytes]] = field(repr=False)
+    path: Path | None = None
+
+    @classmethod
+    def of(cls, path: Path) -> Self:
+        with path.open("rb") as file:
+            head = file.read(HEAD_BYTES)
+        return cls(str(path), path.stat().st_size, head, partial(path.open, "rb"), path)
+
+    @property
+    def file_name(self) -> str:
+        return self.name.replace("\\", "/").rpartition("/")[2]
+
+    def content(self, max_bytes: int) -> bytes:
+        """The whole file, for a format that is not streamed."""
+        if self.size > max_bytes:
+            raise InputError(
+                f"It is over {max_bytes >> 20} MB, the limit for this format. Is it the right file?"
+            )
+        with self.open() as file:
+            return file.read(max_bytes)
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a file does not say. A long read calls `progress` with each further count of bytes."""
+
+    zone: ZoneInfo
+    today: date
+    fields: Mapping[str, Field] = field(default_factory=lambda: FIELDS)
+    units: Units | None = None
+    date_order: DateOrder | None = None
+    ask_units: Callable[[str], Units] | None = None
+    progress: Callable[[int], None] = lambda _: None
+
+    def units_of(self, what: str) -> Units:
+        """The units of `what` ("its weights"), as given or as answered. Never a guess."""
+        if self.units:
+            return self.units
+        if self.ask_units:
+            return self.ask_units(what)
+        raise InputError(
+            f"The file names no unit for {what}. "
+            "Give --units metric (kg, km) or --units imperial (lb, miles).",
+            invariant="units_known",
+        )
+
+
+@dataclass(frozen=True)
+class Reader:
+    """A format whose files stand alone.
+
+    `detect` looks at `head` only, and never raises. `read` yields a `Rejection` for a bad record,
+    and raises `InputError` for a file that it cannot read, of which nothing is then stored. The
+    report puts the file's name before that message.
+    """
+
+    label: str
+    feed: Feed
+    detect: Callable[[Member], bool]
+    read: Callable[[Member, Context], Iterable[Record]]
+
+
+@dataclass(frozen=True)
+class GroupReader:
+    """A format whose files need each other: `read` gets all that it detected in one archive, or
+    among the loose files of one import. Its `where` and its errors name the file themselves."""
+
+    label: str
+    feed: Feed
+    detect: Callable[[Member], bool]
+    read: Callable[[Sequence[Member], Context], Iterable[Record]]
