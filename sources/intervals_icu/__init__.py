@@ -1,0 +1,1 @@
+"""intervals.icu: its API and its two CSV files."""

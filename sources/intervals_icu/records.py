@@ -1,0 +1,91 @@
+"""intervals.icu's fields as evidence. The API and the CSV files use the same names."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from sources.mappings import as_date, as_wall_time, scaled, total
+from sources.records import Day, Hint, Record, Rejection, Sport, Workout
+
+# `stress`, `fatigue` and `soreness` are self-ratings from 1 to 4, so none is all-day stress.
+WELLNESS_FIELDS = {
+    "sleepSecs": "sleep_hours",
+    "sleepScore": "sleep_score",
+    "hrv": "hrv_rmssd_ms",
+    "hrvSDNN": "hrv_sdnn_ms",
+    "restingHR": "resting_hr",
+    "readiness": "training_readiness",
+    "weight": "weight_kg",
+    "steps": "steps",
+    "ctlLoad": "training_load",
+    "atl": "acute_load",
+    "ctl": "chronic_load",
+    "kcalConsumed": "calories_kcal",
+    "protein": "protein_g",
+    "carbohydrates": "carbs_g",
+    "fatTotal": "fat_g",
+    "hydrationVolume": "hydration_l",
+}
+_CARRIED_FLAGS = {"tempRestingHR": "resting_hr", "tempWeight": "weight_kg"}
+VIGOROUS_ZONE_COLUMNS = ("hr_z4_secs", "hr_z5_secs", "hr_z6_secs", "hr_z7_secs")
+
+_SPORTS: dict[str, Sport] = {
+    "run": "run",
+    "ride": "ride",
+    "swim": "swim",
+    "walk": "walk",
+    "hike": "walk",
+    "weighttraining": "strength",
+}
+STRAVA_HINT = (
+    "Some workouts came from Strava, which lets intervals.icu pass on no details. They count as "
+    "workouts of unknown load. Connect your watch to intervals.icu directly to get them in full."
+)
+
+
+def wellness(row: Mapping[str, Any], where: str) -> Iterator[Record]:
+    """One day. The API calls its date `id`."""
+    written = row.get("date", row.get("id"))
+    day = as_date(written)
+    if day is None:
+        yield Rejection(where, "date", str(written), "must be a date")
+        return
+    values = {field: row.get(key) for key, field in WELLNESS_FIELDS.items()}
+    values["sleep_hours"] = scaled(values["sleep_hours"], 1 / 3600, 2)
+    values |= {field: None for flag, field in _CARRIED_FLAGS.items() if row.get(flag) is True}
+    yield Day(day, values, where)
+
+
+def activity(row: Mapping[str, Any], where: str) -> Iterator[Record]:
+    start = as_wall_time(row.get("start_date_local"))
+    if start is None:
+        written = str(row.get("start_date_local"))
+        yield Rejection(where, "start_date_local", written, "must be a date and time")
+        return
+    if row.get("source") == "STRAVA" and row.get("type") is None:
+        yield Hint(STRAVA_HINT)
+    trusts_hr = row.get("icu_ignore_hr") is not True
+    recovery = row.get("icu_hrr")
+    recovery_bpm = recovery.get("hrr") if isinstance(recovery, Mapping) else row.get("icu_hrrc")
+    yield Workout(
+        start,
+        sport_of(row.get("type")),
+        duration_s=row.get("moving_time") or row.get("elapsed_time"),
+        distance_m=row.get("distance"),
+        average_hr=row.get("average_heartrate") if trusts_hr else None,
+        load=row.get("icu_training_load"),
+        vigorous_min=_vigorous_min(row) if trusts_hr else None,
+        hr_recovery_bpm=recovery_bpm if trusts_hr else None,
+        where=where,
+    )
+
+
+def sport_of(activity_type: object) -> Sport:
+    """Types end in their sport: TrailRun, VirtualRide, OpenWaterSwim."""
+    name = str(activity_type).lower().replace(" ", "")
+    return next((sport for ending, sport in _SPORTS.items() if name.endswith(ending)), "other")
+
+
+def _vigorous_min(row: Mapping[str, Any]) -> Any:
+    zones = row.get("icu_hr_zone_times")
+    seconds = zones[3:] if isinstance(zones, list) else map(row.get, VIGOROUS_ZONE_COLUMNS)
+    return scaled(total(seconds), 1 / 60, 2)

@@ -1,0 +1,51 @@
+"""Values out of a vendor's record, which is a JSON object or a table's row.
+
+A value of the wrong type is passed on as it is, so that `sources.frames.collect` reports it.
+"""
+
+from collections.abc import Iterable, Mapping
+from datetime import date, datetime
+from typing import Any, TypeGuard
+
+# A record and where it stands: ("line 12", {...}).
+Located = tuple[str, Mapping[str, Any]]
+
+
+def is_number(value: object) -> TypeGuard[float]:
+    """JSON allows whole numbers that no float can hold."""
+    return isinstance(value, float) or (type(value) is int and value.bit_length() < 1000)
+
+
+def scaled(value: Any, factor: float, digits: int = 6) -> Any:
+    return round(value * factor, digits) if is_number(value) else value
+
+
+def total(values: Iterable[Any]) -> Any:
+    """The sum of the known values. One that is negative or no number stands for the sum."""
+    known = [value for value in values if value is not None]
+    for value in known:
+        if not is_number(value) or value < 0:
+            return value
+    return round(sum(known), 6) if known else None
+
+
+def as_date(value: object) -> date | None:
+    if isinstance(value, date):
+        return value.date() if isinstance(value, datetime) else value
+    moment = as_wall_time(value)
+    return moment.date() if moment else None
+
+
+def as_moment(value: object) -> datetime | None:
+    if isinstance(value, str):
+        try:
+            return datetime.fromisoformat(value)
+        except ValueError:
+            return None
+    return value if isinstance(value, datetime) else None
+
+
+def as_wall_time(value: object) -> datetime | None:
+    """The time as the clocks showed it where it was recorded."""
+    moment = as_moment(value)
+    return moment.replace(tzinfo=None) if moment else None

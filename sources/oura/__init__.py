@@ -1,0 +1,1 @@
+"""Oura: its API, its trends CSV and its account export."""
