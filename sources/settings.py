@@ -31,7 +31,7 @@ def _known_zone(name: str) -> str:
     return name
 
 
-def _is_loopback(host: str) -> bool:
+def is_loopback(host: str) -> bool:
     try:
         return host == "localhost" or ipaddress.ip_address(host).is_loopback
     except ValueError:
@@ -43,7 +43,7 @@ def _safe_base_url(url: str) -> str:
     host = parts.hostname or ""
     if not host or parts.scheme not in ("http", "https"):
         raise ValueError("give a scheme and a host, as https://example.com")
-    if parts.scheme == "http" and not _is_loopback(host):
+    if parts.scheme == "http" and not is_loopback(host):
         raise ValueError("plain HTTP would expose your key; use https, or a loopback address")
     return f"{parts.scheme}://{parts.netloc}"
 

@@ -4,7 +4,8 @@ A feed is one file, so that a write replaces it whole or not at all.
 """
 
 import io
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from datetime import date
 from pathlib import Path
 
 import polars as pl
@@ -28,16 +29,16 @@ def read(home: Home, fields: Mapping[str, Field] = FIELDS) -> pl.DataFrame:
     return joined.select(schema.names()).sort("date", maintain_order=True)
 
 
-def add(home: Home, batch: Batch) -> bool:
-    """Lay a batch over what its feed gave before. False if that changed nothing."""
-    if batch.frame.is_empty():
-        return False
+def add(home: Home, batch: Batch, replacing: Sequence[date] = ()) -> bool:
+    """Lay a batch over what its feed gave, less the days it is `replacing`. True if it changed."""
     path = home.raw_dir / batch.feed.source / f"{batch.feed.name}.parquet"
+    if batch.frame.is_empty() and not (replacing and path.exists()):
+        return False
     reach = pl.lit(None, pl.Date) if batch.feed.editable else pl.col("date").max()
     incoming = batch.frame.with_columns(reach=reach)
     with locked(home):
         held = _load(path) if path.exists() else incoming.clear()
-        merged = _overlay(held, incoming)
+        merged = _overlay(held.filter(~pl.col("date").is_in(replacing)), incoming)
         if merged.equals(held):
             return False
         content = io.BytesIO()
