@@ -1,0 +1,84 @@
+from dataclasses import asdict
+from datetime import date
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from health_assets.cli import options
+from health_assets.cli.output import say
+from health_assets.cli.registry import Reply, command
+from health_assets.files import read_json
+from health_assets.home import DEFAULT_USER_ID, Home
+from sources.errors import Exit, InputError
+
+Source = Literal["csv", "garmin_live", "intervals_icu", "oura"]
+
+_NOTHING_PULLED = (
+    "Nothing was pulled, so this is stored data. `hai auth status` shows how to set up a live "
+    "source, and `hai import FILE` reads an export."
+)
+_NO_DEFAULT = "No check-in is made up for you. Give yours with `hai intake readiness`."
+
+
+@command(
+    "pull",
+    mutation="writes-sync-log",
+    idempotent="yes",
+    agent_safe=True,
+    exits=(Exit.OK, Exit.USER_INPUT, Exit.TRANSIENT),
+)
+def pull(
+    home: Home,
+    day: Annotated[date | None, options.date_option("--date", help="Default: today.")] = None,
+    source: Annotated[
+        Source | None,
+        typer.Option("--source", help="Default: each that is set up. csv pulls nothing."),
+    ] = None,
+    live: Annotated[bool, typer.Option("--live", help="Means --source garmin_live.")] = False,
+    history_days: Annotated[
+        int | None,
+        typer.Option("--history-days", min=0, max=36_500, help="How far back to fetch and print."),
+    ] = None,
+    check_in_path: Annotated[
+        Path | None,
+        typer.Option("--manual-readiness-json", help="A check-in to pass on in the JSON."),
+    ] = None,
+    default_check_in: Annotated[
+        bool,
+        typer.Option("--use-default-manual-readiness", help="Accepted, and makes none up."),
+    ] = False,
+    user_id: options.UserId = DEFAULT_USER_ID,
+) -> Reply:
+    """Fetch from the live sources and store it. The JSON is the day's evidence, as then held.
+
+    Example: hai pull --source intervals_icu
+    """
+    from health_assets.pulling import pull_live
+    from health_assets.pulling.document import evidence_document
+    from health_assets.settings.load import load_settings
+
+    day = options.day_or_today(home, day, "--date")
+    check_in = read_json(check_in_path) if check_in_path else None
+    if check_in_path and not isinstance(check_in, dict):
+        raise InputError(f'{check_in_path} must hold one JSON object, as {{"soreness": "low"}}.')
+    if default_check_in and check_in is None:
+        say(f"hai: {_NO_DEFAULT}")
+    only = source or ("garmin_live" if live else None)
+    syncs = pull_live(home, load_settings(home), day, day, only, history_days=history_days)
+    failed = [sync for sync in syncs if not sync.ok]
+    for message in [sync.message for sync in failed] if syncs else [_NOTHING_PULLED]:
+        say(f"hai: {message}")
+    pulled = [sync for sync in syncs if sync.ok]
+    data = {
+        "as_of_date": day,
+        "user_id": user_id,
+        "source": pulled[0].source if len(pulled) == 1 else "stored",
+        "manual_readiness": check_in,
+        "pull": evidence_document(home, day, history_days),
+        "syncs": [asdict(sync) for sync in syncs],
+    }
+    text = "\n".join(sync.message for sync in pulled) or "Stored data is unchanged."
+    if not pulled and any(sync.days for sync in failed):
+        text = "Pulled in part."
+    return Reply(data, text, min((sync.exit for sync in failed), default=Exit.OK))

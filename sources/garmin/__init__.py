@@ -1,0 +1,1 @@
+"""Garmin: Connect, the account export and its other files."""

@@ -1,0 +1,47 @@
+"""The JSON replies of intervals.icu's API, live or saved to a file."""
+
+from collections.abc import Callable, Iterable, Iterator
+from datetime import date
+from typing import Any
+
+from sources.feeds import Feed
+from sources.files.reader import Context, Member, Reader
+from sources.intervals_icu import calendar, records
+from sources.items import each, keys_in, load, opening
+from sources.live import Span
+from sources.records import Record
+
+
+def wellness(reply: Any) -> Iterator[Record]:
+    return each(reply, "wellness", lambda item: records.wellness(item.data, item.where))
+
+
+def activities(reply: Any) -> Iterator[Record]:
+    return each(reply, "activities", lambda item: records.activity(item.data, item.where))
+
+
+def _kind(member: Member) -> Callable[[Any], Iterator[Record]] | None:
+    keys = keys_in(member, b"[")
+    if "start_date_local" not in keys:
+        typical = {"sleepSecs", "restingHR", "hrvSDNN", "ctlLoad", "rampRate"}
+        return wellness if "id" in keys and keys & typical else None
+    if "category" in keys and "source" not in keys:
+        return calendar.plans
+    # Strava's own replies have `start_date_local` too.
+    ours = any(key.startswith("icu_") for key in keys) or b'"STRAVA"' in opening(member)
+    return activities if ours else None
+
+
+def _read(member: Member, context: Context) -> Iterable[Record]:
+    read = _kind(member)
+    found = read(load(member)) if read else ()
+    # A calendar's future is no mistake, but nothing can be stored for it yet.
+    return Span(date.min, context.today).keep(found) if read is calendar.plans else found
+
+
+READER = Reader(
+    "intervals.icu API replies (JSON)",
+    Feed("intervals_icu", "saved_replies", rank=20),
+    lambda member: _kind(member) is not None,
+    _read,
+)
