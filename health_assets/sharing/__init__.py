@@ -1,0 +1,1 @@
+"""What a companion assistant may learn. All of it passes through `gate.gate`."""

@@ -1,0 +1,112 @@
+"""All that a companion's questions draw on, read in one go. None of it is anyone's free text."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from typing import NamedTuple
+
+import duckdb
+
+from health_assets import insights
+from health_assets.home import Home
+from health_assets.settings.model import Settings
+from health_assets.sharing.gate import Reading
+from health_assets.store import stamp
+from health_assets.store.database import open_store
+from synthesis.insight_kinds import Insight
+
+# A vendor's scores and loads are left out: they are blends of several categories.
+_READINGS = {
+    "hrv": ("hrv_rmssd_ms", "hrv_sdnn_ms"),
+    "resting_hr": ("resting_hr",),
+    "sleep": ("sleep_hours",),
+    "workouts": ("run_distance_m", "run_duration_s", "strength_volume_kg"),
+    "weight": ("weight_kg",),
+    "nutrition": ("calories_kcal", "protein_g", "carbs_g", "fat_g", "hydration_l"),
+    "stress": ("stress_score", "manual_stress_score"),
+    "daily_log": ("energy_level", "mental_load", "deep_work_hours", "spend", "single_transaction"),
+}
+_TABLES = ("clean", "snapshot", "insights", "synthesis")
+
+
+class Night(NamedTuple):
+    """Readings compare only within one `column` and `source`."""
+
+    date: date
+    hrv_ms: float
+    column: str
+    source: str | None
+    deviation_sd: float | None
+
+
+class Workout(NamedTuple):
+    date: date
+    hr_recovery_bpm: float
+    rank: float | None
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Lists are oldest first."""
+
+    day: date
+    insights: list[Insight] = field(default_factory=list)
+    nights: list[Night] = field(default_factory=list)
+    workouts: list[Workout] = field(default_factory=list)
+    readings: list[Reading] = field(default_factory=list)
+    verdict: str | None = None
+
+
+def read_facts(home: Home, settings: Settings, day: date) -> Facts:
+    """Stale tables are worked out in memory: storing them is left to the user's own commands."""
+    if not home.exists():
+        return Facts(day)
+    with open_store(home) as store:
+        saved = stamp.saved(store)
+        if saved and saved.inputs == stamp.take(store, day).inputs:
+            return _gather(store.db, settings, day)
+    from health_assets.pipeline.loop import run_stages
+    from health_assets.pipeline.stages import Run
+
+    frames = run_stages(Run(home, settings, day, day), *_TABLES)
+    with duckdb.connect(config={"autoinstall_known_extensions": False}) as db:
+        for name in _TABLES:
+            db.register(name, frames[name])
+        return _gather(db, settings, day)
+
+
+def _gather(db: duckdb.DuckDBPyConnection, settings: Settings, day: date) -> Facts:
+    found = insights.latest(db, day)
+    if settings.share.categories.daily_log:
+        from health_assets.patterns import shareable_patterns
+
+        found += shareable_patterns(db, day)
+    nights = db.execute(
+        "SELECT date, hrv_ms, 'hrv_' || hrv_kind || '_ms' AS name, "
+        "json_extract_string(field_sources, name), hrv_z_30d "
+        "FROM snapshot WHERE hrv_ms IS NOT NULL ORDER BY date"
+    ).fetchall()
+    verdict = db.execute("SELECT any_value(verdict) FROM synthesis WHERE date = ?", [day])
+    [(today,)] = verdict.fetchall()
+    return Facts(day, found, [Night(*row) for row in nights], _workouts(db), _readings(db), today)
+
+
+def _workouts(db: duckdb.DuckDBPyConnection) -> list[Workout]:
+    rows = db.execute(
+        "SELECT date - 1, hr_recovery_bpm, hr_recovery_rank FROM snapshot "
+        "WHERE hr_recovery_bpm IS NOT NULL ORDER BY date"
+    ).fetchall()
+    return [Workout(*row) for row in rows]
+
+
+def _readings(db: duckdb.DuckDBPyConnection) -> list[Reading]:
+    """The newest of each."""
+    names = [(category, name) for category, names in _READINGS.items() for name in names]
+    newest = ", ".join(
+        f"arg_max(date, if({n} IS NULL, NULL, date)), arg_max({n}, date)" for _, n in names
+    )
+    [row] = db.execute(f"SELECT {newest} FROM clean").fetchall()
+    return [
+        Reading(category, day, name, float(value))
+        for (category, name), day, value in zip(names, row[::2], row[1::2], strict=True)
+        if day
+    ]

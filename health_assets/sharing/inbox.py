@@ -1,0 +1,88 @@
+"""The inbox folder: a summary for each issued day, and the event log."""
+
+import logging
+from collections.abc import Callable
+from datetime import date
+from functools import partial
+from pathlib import Path
+
+from health_assets import insights
+from health_assets.home import Home
+from health_assets.pipeline.refresh import fresh_store
+from health_assets.sharing import events, served, summaries
+from health_assets.sharing.gate import Draft, Refusal, settings_in_force
+from health_assets.sharing.settings import CATEGORIES, ShareSettings
+from health_assets.store.database import locked
+
+log = logging.getLogger(__name__)
+Step = Callable[[Path, ShareSettings], None]
+
+
+def publish(home: Home, day: date) -> str | None:
+    """Write what an issued day has to say. A problem is logged and returned, never raised."""
+    return _run(
+        home,
+        summaries.withdraw,
+        events.withdraw,
+        partial(_summary, home, day),
+        partial(_events, home, day),
+    )
+
+
+def withdraw(home: Home) -> str | None:
+    """Take out of the inbox all that is no longer shared. A problem is logged and returned."""
+    return _run(home, summaries.withdraw, events.withdraw)
+
+
+def folder_of(home: Home, policy: ShareSettings) -> Path | None:
+    """A relative path starts at the home, so that it is the same from any working folder."""
+    return home.root / Path(policy.inbox).expanduser() if policy.inbox else None
+
+
+def _run(home: Home, *steps: Step) -> str | None:
+    # Under the lock, a switch cannot turn between reading the policy and writing by it.
+    with locked(home):
+        try:
+            policy = settings_in_force(home).share
+        except Refusal:
+            problems = ["the settings cannot be read; see `hai config show`"]
+        else:
+            problems = [_attempt(home, policy, step) for step in steps] if policy.inbox else []
+    if not any(problems):
+        return None
+    causes = "; ".join(dict.fromkeys(filter(None, problems)))
+    message = f"The inbox is not up to date: {causes}. Check the setting share.inbox."
+    log.warning("%s", message)
+    return message
+
+
+def _attempt(home: Home, policy: ShareSettings, step: Step) -> str:
+    try:
+        if folder := folder_of(home, policy):
+            step(folder, policy)
+    except OSError as error:
+        return f"{error.filename or policy.inbox}: {error.strerror}"
+    except (RuntimeError, ValueError):  # an unknown ~user, or a NUL
+        return f"{policy.inbox!r} is not a path"
+    return ""
+
+
+def _summary(home: Home, day: date, folder: Path, policy: ShareSettings) -> None:
+    with fresh_store(home) as store:
+        found = insights.between(store.db, day, day)
+        verdict = store.value("SELECT verdict FROM current_plans WHERE date = ?", day)
+        if policy.categories.daily_log:
+            from health_assets.patterns import shareable_patterns
+
+            found += shareable_patterns(store.db, day)
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    draft = Draft(day, list(CATEGORIES), found, verdict=verdict, proactive=True)
+    if answer := summaries.write(folder, policy, draft):
+        served.record(home, "inbox", f"{day}.md", answer)
+
+
+def _events(home: Home, day: date, folder: Path, policy: ShareSettings) -> None:
+    with fresh_store(home) as store:
+        begun = insights.beginning(store.db, day)
+    for answer in events.append(folder, policy, begun):
+        served.record(home, "inbox", events.LOG_NAME, answer)
