@@ -1,0 +1,167 @@
+"""Recovery: whether the body is ready for today's session."""
+
+from domains.common import coverage, min_coverage, sleep_debt, sparse_cap
+from domains.conditions import (
+    OTHERWISE,
+    Compare,
+    any_of,
+    at_least,
+    is_,
+    known,
+    missing,
+    plan_has,
+    within,
+)
+from domains.model import Advice, Band, Domain, Doubt, Rule, graded, penalties, status, steps
+from domains.vocabulary import CONVERSATIONAL, ESCALATE, MOBILITY, PROCEED, REST, UNKNOWN, ZONE_2
+from sources.fields import LEVELS
+
+_TABLE = "classify.recovery"
+_HRV_RATIO = "hrv_ratio_vs_baseline"
+_LOAD = "trailing_7d_training_load"
+_LOAD_RATIO = "training_load_ratio_vs_baseline"
+_SORENESS = "soreness_self_report"
+
+DEBT = sleep_debt(f"{_TABLE}.sleep_debt_band")
+RESTING_HR = graded(
+    "resting_hr_ratio_vs_baseline",
+    ">=",
+    f"{_TABLE}.resting_hr_band",
+    "below",
+    well_above="well_above_ratio",
+    above="above_ratio",
+    at="at_lower_ratio",
+)
+HRV = Band(
+    "hrv_band",
+    _HRV_RATIO,
+    (
+        (UNKNOWN, missing(_HRV_RATIO)),
+        ("at", within("hrv_ms", "hrv_normal_low_ms", "hrv_normal_high_ms")),
+        *steps(
+            _HRV_RATIO,
+            ">=",
+            f"{_TABLE}.hrv_band",
+            well_above="well_above_min_ratio",
+            above="above_min_ratio",
+        ),
+        *steps(_HRV_RATIO, "<=", f"{_TABLE}.hrv_band", below="below_max_ratio"),
+        ("at", OTHERWISE),
+    ),
+)
+LOAD = Band(
+    "training_load_band",
+    _LOAD_RATIO,
+    (
+        (UNKNOWN, missing(_LOAD)),
+        *steps(
+            _LOAD_RATIO,
+            ">=",
+            f"{_TABLE}.training_load_band",
+            spike="spike_ratio",
+            high="high_ratio",
+            moderate="moderate_ratio",
+        ),
+        ("low", known(_LOAD_RATIO)),
+        *steps(
+            _LOAD,
+            ">=",
+            f"{_TABLE}.training_load_band.absolute_fallback",
+            high="high_load",
+            moderate="moderate_load",
+        ),
+        ("low", OTHERWISE),
+    ),
+)
+SORENESS = Band(
+    "soreness_band",
+    _SORENESS,
+    (*((level, is_(_SORENESS, level)) for level in LEVELS), (UNKNOWN, OTHERWISE)),
+    citation="Saw et al. 2016",
+)
+
+_SEVERE = (
+    DEBT.is_("elevated"),
+    SORENESS.is_("high"),
+    RESTING_HR.is_("well_above"),
+    LOAD.is_("spike"),
+)
+_MILD = (
+    DEBT.is_("mild", "moderate"),
+    SORENESS.is_("moderate"),
+    RESTING_HR.is_("above"),
+    HRV.is_("below"),
+    LOAD.is_("high"),
+)
+_HARD_PLAN = plan_has("hard", "intervals", "race")
+_SPIKE = Compare(
+    "resting_hr_spike_days", ">=", "policy.recovery.r6_resting_hr_spike_days_threshold"
+)
+
+RECOVERY = Domain(
+    name="recovery",
+    description="Whether the body is ready: sleep, resting heart rate, HRV, load and soreness.",
+    bands=(DEBT, RESTING_HR, HRV, LOAD, SORENESS),
+    coverage=coverage(
+        "sleep_hours",
+        insufficient=missing("sleep_hours") | (missing(_SORENESS) & missing("resting_hr")),
+        sparse=any_of(missing(_SORENESS), missing("resting_hr"), missing(_LOAD)),
+        partial=missing("hrv_ms") | missing("resting_hr_baseline"),
+    ),
+    statuses=(
+        ("impaired", at_least(2, *_SEVERE)),
+        ("mildly_impaired", any_of(*_SEVERE, at_least(2, *_MILD))),
+        ("recovered", OTHERWISE),
+    ),
+    penalty_table=f"{_TABLE}.readiness_score_penalty",
+    penalties={
+        **penalties("sleep_debt", DEBT, "mild", "moderate", "elevated"),
+        **penalties("soreness", SORENESS, "moderate", "high"),
+        **penalties("resting_hr", RESTING_HR, "above", "well_above", "below"),
+        **penalties("hrv", HRV, "below"),
+        "hrv_above_or_well_above": HRV.is_("above", "well_above"),
+        **penalties("load", LOAD, "high", "spike"),
+    },
+    doubts=(
+        Doubt("sleep_record_missing", DEBT.is_(UNKNOWN)),
+        Doubt("resting_hr_record_missing", missing("resting_hr")),
+        Doubt("baseline_window_too_short", known("resting_hr") & RESTING_HR.is_(UNKNOWN)),
+        Doubt("hrv_unavailable", HRV.is_(UNKNOWN)),
+        Doubt("training_load_window_incomplete", LOAD.is_(UNKNOWN)),
+        Doubt("training_load_baseline_missing", known(_LOAD) & missing(_LOAD_RATIO)),
+        Doubt("manual_checkin_missing", SORENESS.is_(UNKNOWN)),
+    ),
+    rules=(
+        min_coverage("last night's sleep, and a resting heart rate or a check-in"),
+        sparse_cap("sparse"),
+        Rule(
+            id="resting_hr_spike_escalation",
+            slug="resting-hr-spike-escalates",
+            sentence="A resting heart rate well above your baseline for days on end needs a look.",
+            decision="escalate",
+            when=_SPIKE,
+            gauge=_SPIKE,
+            forces=ESCALATE,
+            reason_token="resting_hr_spike_3_days_running",
+            cause="recovery",
+            exit="A morning with resting heart rate back near your baseline",
+            note="Resting heart rate has stayed well above your baseline.",
+            idle="No run of days with a raised resting heart rate is on record.",
+        ),
+    ),
+    matrix=(
+        Advice(status("recovered"), PROCEED),
+        Advice(
+            status("mildly_impaired") & _HARD_PLAN,
+            ZONE_2,
+            {"target_intensity": "zone_2", "target_duration_minutes": 45},
+        ),
+        Advice(status("mildly_impaired"), PROCEED, {"caveat": CONVERSATIONAL}),
+        Advice(
+            status("impaired") & _HARD_PLAN,
+            MOBILITY,
+            {"reason_token": "impaired_recovery_with_hard_plan"},
+        ),
+        Advice(status("impaired"), REST, {"suggested_activity": "walk_or_mobility"}),
+    ),
+)

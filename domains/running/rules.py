@@ -1,0 +1,199 @@
+"""Running: whether today's run fits the recent weeks and this morning's recovery."""
+
+from dataclasses import replace
+
+import polars as pl
+
+from domains.common import NOT_IMPAIRED, cold_start, coverage, min_coverage, sparse_cap, trend
+from domains.conditions import (
+    OTHERWISE,
+    PLAN_GIVEN,
+    PLAN_IS_LIGHT,
+    Compare,
+    Condition,
+    all_of,
+    any_of,
+    at_least,
+    is_,
+    missing,
+    plan_has,
+)
+from domains.model import Advice, Band, Domain, Doubt, Measure, Rule, graded, penalties, status
+from domains.numbers import ratio
+from domains.vocabulary import (
+    CONVERSATIONAL,
+    CROSS_TRAIN,
+    EASY_AEROBIC,
+    ESCALATE,
+    RUN,
+    TEMPO,
+    UNKNOWN,
+)
+
+_TABLE = "classify.running"
+_HARD_COUNT = "recent_hard_session_count_7d"
+_READINESS = "training_readiness_pct"
+_MIN_RUNS_WITHOUT_BASELINE = 3
+_ACWR_CITATION = "Gabbett 2016; contested by Impellizzeri et al. 2020"
+
+_MILEAGE_RATIO = Measure(
+    "weekly_mileage_ratio",
+    "weekly_mileage_m / weekly_mileage_baseline_m",
+    ("weekly_mileage_m", "weekly_mileage_baseline_m"),
+    lambda _: ratio(pl.col("weekly_mileage_m"), pl.col("weekly_mileage_baseline_m")),
+)
+
+
+def _not_known(band: str) -> Condition:
+    return missing(band) | is_(band, UNKNOWN)
+
+
+MILEAGE = trend(_MILEAGE_RATIO.name, f"{_TABLE}.weekly_mileage_trend_band")
+HARD_LOAD = Band(
+    "hard_session_load_band",
+    _HARD_COUNT,
+    (
+        (UNKNOWN, missing(_HARD_COUNT)),
+        ("none", Compare(_HARD_COUNT, "<=", 0)),
+        ("light", Compare(_HARD_COUNT, "<=", f"{_TABLE}.hard_session_load_band.light_max_count")),
+        (
+            "moderate",
+            Compare(_HARD_COUNT, "<=", f"{_TABLE}.hard_session_load_band.moderate_max_count"),
+        ),
+        ("heavy", OTHERWISE),
+    ),
+)
+FRESHNESS = replace(
+    graded(
+        "acwr_ratio",
+        "<",
+        f"{_TABLE}.freshness_band",
+        "overreaching",
+        fresh="fresh_max_ratio",
+        neutral="neutral_max_ratio",
+        fatigued="fatigued_max_ratio",
+    ),
+    citation=_ACWR_CITATION,
+)
+_ADJACENT = f"{_TABLE}.recovery_adjacent_band"
+ADJACENT = Band(
+    "recovery_adjacent_band",
+    _READINESS,
+    (
+        (
+            UNKNOWN,
+            all_of(
+                missing(_READINESS), _not_known("sleep_debt_band"), _not_known("resting_hr_band")
+            ),
+        ),
+        (
+            "compromised",
+            any_of(
+                Compare(_READINESS, "<", f"{_ADJACENT}.compromised_max_training_readiness_pct"),
+                is_("sleep_debt_band", "moderate", "elevated"),
+                is_("resting_hr_band", "well_above"),
+            ),
+        ),
+        (
+            "favourable",
+            at_least(
+                2,
+                Compare(_READINESS, ">=", f"{_ADJACENT}.favourable_min_training_readiness_pct"),
+                is_("sleep_debt_band", "none"),
+                is_("resting_hr_band", "below", "at"),
+            ),
+        ),
+        ("neutral", OTHERWISE),
+    ),
+)
+
+_FEW_RUNS = Compare("activity_count_14d", "<", _MIN_RUNS_WITHOUT_BASELINE) | missing(
+    "activity_count_14d"
+)
+_STRAINED = any_of(FRESHNESS.is_("fatigued"), ADJACENT.is_("compromised"), HARD_LOAD.is_("heavy"))
+_SPIKE = Compare("acwr_ratio", ">=", "policy.running.r_acwr_spike_min_ratio")
+
+RUNNING = Domain(
+    name="running",
+    description="Whether today's run fits: distance, hard days, the load ratio and recovery.",
+    reads_recovery=True,
+    measures=(_MILEAGE_RATIO,),
+    bands=(MILEAGE, HARD_LOAD, FRESHNESS, ADJACENT),
+    coverage=coverage(
+        "weekly_mileage_m",
+        insufficient=missing("weekly_mileage_m")
+        | (missing("weekly_mileage_baseline_m") & _FEW_RUNS),
+        sparse=missing("acwr_ratio"),
+        partial=missing(_HARD_COUNT) | ADJACENT.is_(UNKNOWN),
+    ),
+    statuses=(
+        (
+            "hold",
+            FRESHNESS.is_("overreaching")
+            | (ADJACENT.is_("compromised") & MILEAGE.is_("high", "very_high")),
+        ),
+        (
+            "ready",
+            all_of(
+                FRESHNESS.is_("fresh", "neutral"),
+                ADJACENT.is_("favourable", "neutral"),
+                ~HARD_LOAD.is_("heavy"),
+            ),
+        ),
+        ("conditional", OTHERWISE),
+    ),
+    penalty_table=f"{_TABLE}.readiness_score_penalty",
+    penalties={
+        **penalties("mileage_trend", MILEAGE, "high", "very_high"),
+        **penalties("hard_session_load", HARD_LOAD, "moderate", "heavy"),
+        **penalties("freshness", FRESHNESS, "fresh", "fatigued", "overreaching"),
+        **penalties("recovery_adjacent", ADJACENT, "favourable", "compromised"),
+    },
+    doubts=(
+        Doubt("weekly_mileage_baseline_unavailable", MILEAGE.is_(UNKNOWN)),
+        Doubt("hard_session_history_unavailable", HARD_LOAD.is_(UNKNOWN)),
+        Doubt("acwr_unavailable", FRESHNESS.is_(UNKNOWN)),
+        Doubt("recovery_adjacent_signals_unavailable", ADJACENT.is_(UNKNOWN)),
+    ),
+    rules=(
+        min_coverage("last week's distance, and a baseline or a few recent runs"),
+        cold_start("running", NOT_IMPAIRED & PLAN_GIVEN, caps_at="moderate"),
+        sparse_cap("sparse"),
+        Rule(
+            id="acwr_spike_escalation",
+            slug="load-spike-escalates",
+            sentence="A week's load far above your usual load needs a look before you run.",
+            citation=_ACWR_CITATION,
+            decision="escalate",
+            when=_SPIKE,
+            gauge=_SPIKE,
+            forces=ESCALATE,
+            reason_token="acwr_spike",
+            cause="load",
+            exit="Easier days, until the load ratio is back under the line",
+            note="The last week's load is far above your usual load.",
+            idle="No spike in the load ratio is on record.",
+        ),
+    ),
+    matrix=(
+        Advice(
+            status("hold") & plan_has("hard", "intervals", "tempo", "long", "race"),
+            CROSS_TRAIN,
+            {"reason_token": "hold_status_avoid_impact"},
+        ),
+        Advice(status("hold") & PLAN_IS_LIGHT, RUN, {"caveat": CONVERSATIONAL}),
+        Advice(status("hold"), EASY_AEROBIC),
+        Advice(status("ready", UNKNOWN) | ~_STRAINED, RUN),
+        Advice(
+            status("conditional") & plan_has("intervals", "race", "hard"),
+            TEMPO,
+            {"target_zone": "tempo", "reason_token": "conditional_readiness"},
+        ),
+        Advice(
+            status("conditional") & plan_has("tempo", "long"),
+            EASY_AEROBIC,
+            {"target_zone": "easy_aerobic"},
+        ),
+        Advice(status("conditional"), RUN, {"caveat": CONVERSATIONAL}),
+    ),
+)
