@@ -1,0 +1,178 @@
+"""A circuit breaker as thresholds.toml declares it, and the nine that we ship."""
+
+import difflib
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from domains.vocabulary import MOBILITY, REST, TECHNIQUE
+from sources.settings import Section
+from synthesis import ladders
+
+Operator = Literal["<", "<=", ">", ">="]
+Authority = Literal["hard_stop", "firm", "liftable", "advisory"]
+
+_NAME = re.compile(r"[a-z][a-z0-9_]{0,59}")
+
+
+class Breaker(Section):
+    metric: str
+    operator: Operator
+    value: float
+    authority: Authority
+    cause: str = Field(pattern=f"^{_NAME.pattern}$")
+    ceilings: dict[str, str] = Field(default_factory=dict)
+    lifted_ceilings: dict[str, str] = Field(default_factory=dict)
+    advice: str = Field("", max_length=500)
+    exit: str | None = Field(None, max_length=500, description="It follows the metric and value")
+    enabled: bool = True
+
+    @field_validator("ceilings", "lifted_ceilings")
+    @classmethod
+    def _on_the_ladder(cls, ceilings: dict[str, str]) -> dict[str, str]:
+        for domain, action in ceilings.items():
+            if domain not in ladders.LADDERS:
+                raise ValueError(f"{domain!r} has no ceiling; use {', '.join(ladders.LADDERS)}")
+            if action not in (ladder := ladders.LADDERS[domain]):
+                raise ValueError(f"{action!r} is not on {domain}'s ladder; use {', '.join(ladder)}")
+        return ceilings
+
+    @model_validator(mode="after")
+    def _a_lift_never_tightens(self) -> Self:
+        if self.authority == "liftable":
+            self._check_lifted_ceilings()
+        return self
+
+    def _check_lifted_ceilings(self) -> None:
+        for domain, lifted in self.lifted_ceilings.items():
+            ceiling = self.ceilings.get(domain, ladders.LADDERS[domain][0])
+            if ladders.rung(domain, lifted) > ladders.rung(domain, ceiling):
+                raise ValueError(
+                    f"lifted_ceilings.{domain} is stricter than ceilings.{domain}, so a good "
+                    "morning would cost you training. Change both together"
+                )
+
+    def binding_ceilings(self) -> dict[str, str]:
+        """Those that hold while it is enforced. A hard stop has one for every ladder."""
+        floor = ladders.HARD_STOP_CEILINGS if self.authority == "hard_stop" else {}
+        return limiting(floor | self.ceilings)
+
+
+def limiting(ceilings: Mapping[str, str]) -> dict[str, str]:
+    """The top of a ladder limits nothing, which is how a default ceiling is removed."""
+    return {name: action for name, action in ceilings.items() if ladders.rung(name, action)}
+
+
+def _default(trips: str, authority: Authority, cause: str, **rest: object) -> dict[str, Any]:
+    metric, operator, value = trips.split()
+    line = {"metric": metric, "operator": operator, "value": float(value)}
+    return {**line, "authority": authority, "cause": cause, **rest}
+
+
+DEFAULT_BREAKERS = {
+    "sleep_critical": _default(
+        "sleep_duration < 6.5",
+        "hard_stop",
+        "sleep",
+        ceilings=ladders.HARD_STOP_CEILINGS,
+        advice="An easy walk at most. Deep work up to 4 h, a 20 min nap, and stop at 22:00.",
+    ),
+    "sleep_debt_level_1": _default(
+        "unrepaid_sleep_debt >= 5",
+        "liftable",
+        "sleep",
+        ceilings=ladders.SOFTENED,
+        advice="Run up to 30 min with your heart rate up to 145. Lift 30% less. Nap 20-30 min.",
+    ),
+    "sleep_debt_level_2": _default(
+        "rolling_7d_sleep_debt > 8",
+        "liftable",
+        "sleep",
+        ceilings={"recovery": MOBILITY, "running": REST, "strength": TECHNIQUE},
+        lifted_ceilings=ladders.SOFTENED,
+        advice="Walk only. Lift 50% less.",
+    ),
+    "consecutive_poor_sleep": _default(
+        "consecutive_poor_sleep >= 2",
+        "liftable",
+        "sleep",
+        ceilings=ladders.SOFTENED,
+        advice="Caffeine before 10:00. Deep work up to 3 h.",
+    ),
+    "hrv_recovery_alert": _default(
+        "hrv_above_red_line_ms < 0",
+        "firm",
+        "recovery",
+        ceilings=ladders.SOFTENED,
+        advice="Nap 20-30 min.",
+    ),
+    "energy_collapse": _default(
+        "energy_level < 4",
+        "firm",
+        "energy",
+        ceilings=dict.fromkeys(ladders.LADDERS, REST),
+        advice="Deep work up to 2 h.",
+    ),
+    "mental_overload": _default(
+        "mental_load >= 7", "advisory", "mind", advice="One task at a time. No extra meetings."
+    ),
+    "overtraining_warning": _default(
+        "load_ratio > 1.5", "liftable", "load", ceilings=ladders.SOFTENED, advice="Cut volume."
+    ),
+    "spending_surge": _default(
+        "single_transaction > 30", "advisory", "money", advice="Note the reason."
+    ),
+}
+
+
+def over_defaults(given: object) -> object:
+    """The user's entries, merged by id over ours."""
+    if not isinstance(given, dict):
+        return given
+    merged: dict[str, object] = dict(DEFAULT_BREAKERS)
+    for name, entry in given.items():
+        merged[name] = _completed(name, entry) if isinstance(entry, dict) else entry
+    return merged
+
+
+def _completed(name: str, entry: dict[str, Any]) -> dict[str, Any]:
+    if default := DEFAULT_BREAKERS.get(name):
+        tables = {
+            key: default[key] | value
+            for key, value in entry.items()
+            if isinstance(value, dict) and isinstance(default.get(key), dict)
+        }
+        return default | entry | tables
+    if not _NAME.fullmatch(name):
+        raise ValueError(f"{name!r} cannot be an id; use lower-case letters, digits and _")
+    if not {"metric", "operator", "value"} <= entry.keys():
+        raise ValueError(
+            f"{name} is not one of our breakers (the nearest is {nearest(name, DEFAULT_BREAKERS)}),"
+            " and one of your own needs its metric, operator and value together, as "
+            '{ metric = "mental_load", operator = ">=", value = 9 }'
+        )
+    return {"authority": "firm" if entry.get("ceilings") else "advisory", "cause": name} | entry
+
+
+def check_hard_stop(breakers: dict[str, Breaker]) -> dict[str, Breaker]:
+    stops = [name for name, b in breakers.items() if b.enabled and b.authority == "hard_stop"]
+    if len(stops) > 1:
+        raise ValueError(
+            f"{' and '.join(stops)} are each a hard_stop, and there can be only one. "
+            'Give the others authority = "firm"'
+        )
+    for name in stops:
+        for domain, action in breakers[name].ceilings.items():
+            allowed = ladders.HARD_STOP_CEILINGS[domain]
+            if ladders.rung(domain, action) < ladders.rung(domain, allowed):
+                raise ValueError(
+                    f"{name}.ceilings.{domain}: a hard stop allows nothing above {allowed}. "
+                    f"If it fires too often, move its line, {name}.value"
+                )
+    return breakers
+
+
+def nearest(name: str, known: Iterable[str]) -> str:
+    return difflib.get_close_matches(name, list(known), n=1, cutoff=0)[0]

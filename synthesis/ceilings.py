@@ -1,0 +1,63 @@
+"""Lowers each training action to the lowest ceiling that the day's breakers hold."""
+
+import polars as pl
+
+from domains.vocabulary import DEFER, ESCALATE
+from synthesis import ladders
+from synthesis.limits import detail_of
+
+_RUNGS = {
+    f"{domain} {action}": rung
+    for domain, ladder in ladders.LADDERS.items()
+    for rung, action in enumerate(ladder)
+}
+
+
+def lowest_ceilings(breakers: pl.DataFrame) -> pl.DataFrame:
+    """date, domain, ceiling, ceiling_by, and whether the hard stop has tripped that day."""
+    held = breakers.lazy().filter(pl.col("ceilings").is_not_null())
+    by_domain = pl.concat(
+        held.select(
+            "date",
+            domain=pl.lit(domain),
+            ceiling=pl.col("ceilings").str.json_path_match(f"$.{domain}"),
+            ceiling_by="breaker",
+            stopped=pl.col("authority") == "hard_stop",
+        )
+        for domain in ladders.LADDERS
+    )
+    return (
+        by_domain.drop_nulls("ceiling")
+        .sort(_rung("ceiling"), "stopped", descending=True, maintain_order=True)
+        .group_by("date", "domain")
+        .agg(pl.col("ceiling", "ceiling_by").first(), pl.col("stopped").any())
+        .collect()
+    )
+
+
+def apply_ceilings(rows: pl.LazyFrame, ceilings: pl.DataFrame) -> pl.LazyFrame:
+    action, ceiling = pl.col("action"), pl.col("ceiling")
+    above = _rung("action") < _rung("ceiling")
+    undecided = (action == ESCALATE) | ((action == DEFER) & (pl.col("domain") == "recovery"))
+    # Only the planned session is spared: an agent may have proposed something harder.
+    under_already = pl.col("only_rest") | (pl.col("light") & ceiling.is_in(ladders.GENTLE))
+    lowers = (above & ~(action.is_in(ladders.AS_PLANNED) & under_already)) | (
+        pl.col("stopped") & undecided & ~pl.col("only_rest")
+    )
+    lowered = pl.when("lowered")
+    return (
+        rows.join(ceilings.lazy(), on=("date", "domain"), how="left", maintain_order="left")
+        .with_columns(lowered=lowers.fill_null(False))
+        .with_columns(
+            action=lowered.then(ceiling).otherwise(action),
+            action_detail=lowered.then(detail_of(ceiling, pl.col("ceiling_by"))).otherwise(
+                "action_detail"
+            ),
+            changed_by=lowered.then("ceiling_by").otherwise("changed_by"),
+        )
+    )
+
+
+def _rung(column: str) -> pl.Expr:
+    key = pl.concat_str("domain", column, separator=" ")
+    return key.replace_strict(_RUNGS, default=None, return_dtype=pl.Int64)

@@ -1,0 +1,109 @@
+"""Every rule in force, in one list: the domains' own, the cross-domain rules and the breakers."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import polars as pl
+
+from domains import model
+from domains.registry import DOMAINS
+from synthesis.breaker_settings import Authority, Breaker
+from synthesis.exits import exit_goal
+from synthesis.limits import Limit, plain
+from synthesis.settings import SynthesisSettings
+from synthesis.x_rules import X_RULES, XRule
+
+_SHARED_COLUMNS = ("rule_id", "kind", "slug", "sentence", "citation", "cause", "authority", "exit")
+_EFFECTS = {
+    "hard_stop": "the day is for rest, and nothing sets that aside",
+    "firm": "training is capped, unless you override it",
+    "liftable": "training is capped, unless this morning's HRV lifts it or you override it",
+    "advisory": "the plan gives advice",
+}
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A rule with no `authority` raises no alarm. Crossing any of its `limits` can fire it."""
+
+    rule_id: str
+    kind: Literal["r_rule", "escalation", "x_rule", "breaker"]
+    slug: str
+    sentence: str
+    citation: str
+    cause: str | None = None
+    authority: Authority | None = None
+    exit: str | None = None
+    limits: tuple[Limit, ...] = ()
+
+
+def rules(settings: SynthesisSettings) -> list[Rule]:
+    return [
+        *(_of_domain(rule) for rule in domain_rules().values()),
+        *(_of_x_rule(rule, settings) for rule in X_RULES.values()),
+        *(_of_breaker(*entry) for entry in settings.enabled_breakers().items()),
+    ]
+
+
+def rulebook(settings: SynthesisSettings) -> pl.DataFrame:
+    """A row for each rule. `metric` and `setting` are those of its first limit."""
+    rows = [
+        (
+            *(getattr(rule, name) for name in _SHARED_COLUMNS),
+            *((rule.limits[0].metric, rule.limits[0].setting) if rule.limits else (None, None)),
+        )
+        for rule in rules(settings)
+    ]
+    schema = dict.fromkeys((*_SHARED_COLUMNS, "metric", "setting"), pl.String)
+    return pl.DataFrame(rows, schema=schema, orient="row")
+
+
+def domain_rules() -> dict[str, model.Rule]:
+    """A rule that several domains share is listed once."""
+    return {rule.id: rule for domain in DOMAINS.values() for rule in domain.rules}
+
+
+def escalation_causes() -> dict[str, str | None]:
+    return {domain.escalation.id: domain.escalation.cause for domain in DOMAINS.values()}
+
+
+def _of_domain(rule: model.Rule) -> Rule:
+    named = (rule.slug, rule.sentence, rule.citation)
+    if rule.decision != "escalate":
+        return Rule(rule.id, "r_rule", *named)
+    limits = (
+        (Limit(rule.gauge.signal, rule.gauge.operator, rule.setting),)
+        if rule.gauge and rule.setting
+        else ()
+    )
+    return Rule(rule.id, "escalation", *named, rule.cause, "firm", rule.exit, limits)
+
+
+def _of_x_rule(rule: XRule, settings: SynthesisSettings) -> Rule:
+    limits = tuple(trigger.limit_in(settings) for trigger in rule.triggers)
+    lines = (
+        plain(settings.at(limit.setting) / trigger.shown_per)
+        for limit, trigger in zip(limits, rule.triggers, strict=True)
+    )
+    return Rule(
+        *(rule.id, "x_rule", rule.slug, rule.sentence, rule.citation, rule.cause),
+        authority="firm" if rule.firm else None,
+        exit=rule.exit and rule.exit.format(*lines),
+        limits=limits,
+    )
+
+
+def _of_breaker(name: str, breaker: Breaker) -> Rule:
+    limits_nothing = not breaker.binding_ceilings()
+    effect = _EFFECTS["advisory" if limits_nothing else breaker.authority]
+    return Rule(
+        name,
+        "breaker",
+        name.replace("_", "-"),
+        f"When {breaker.metric} {breaker.operator} {plain(breaker.value)}, {effect}.",
+        model.PRODUCT_DEFAULT,
+        breaker.cause,
+        breaker.authority,
+        exit_goal(breaker),
+        (Limit(breaker.metric, breaker.operator, f"circuit_breakers.{name}.value"),),
+    )

@@ -1,0 +1,116 @@
+"""Settings for the cross-domain rules, the circuit breakers and the weekly score."""
+
+from functools import reduce
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from domains.settings import DomainSettings
+from sources.settings import Section
+from synthesis.breaker_settings import DEFAULT_BREAKERS, Breaker, check_hard_stop, over_defaults
+from synthesis.rubric import Rubric
+
+DebtBand = Literal["none", "mild", "moderate", "elevated"]
+StressBand = Literal["low", "moderate", "high", "very_high"]
+
+
+class X1a(Section):
+    sleep_debt_trigger_band: DebtBand = "moderate"
+
+
+class X1b(Section):
+    sleep_debt_trigger_band: DebtBand = "elevated"
+
+
+class X2(Section):
+    deficit_kcal_min: float = 500.0
+    protein_ratio_max: float = Field(0.7, ge=0)
+
+
+class X3a(Section):
+    acwr_ratio_lower: float = Field(1.3, ge=0)
+    acwr_ratio_upper: float = Field(1.5, ge=0)
+
+
+class X3b(Section):
+    acwr_ratio_min: float = Field(1.5, ge=0)
+
+
+class X4(Section):
+    heavy_lower_body_min_volume: float = Field(2000.0, ge=0)
+
+
+class X5(Section):
+    vigorous_intensity_min: float = Field(20, ge=0)
+    long_run_min_duration_s: float = Field(4500, ge=0)
+
+
+class X6a(Section):
+    body_battery_max: float = Field(30, ge=0, le=100)
+
+
+class X6b(Section):
+    body_battery_max: float = Field(15, ge=0, le=100)
+
+
+class X7(Section):
+    stress_trigger_bands: list[StressBand] = ["high", "very_high"]  # noqa: RUF012
+    moderate_min_score: float = Field(40, description="These three apply only with no stress band")
+    high_min_score: float = 60
+    very_high_min_score: float = 80
+
+
+class XRules(Section):
+    x1a: X1a = Field(default_factory=X1a)
+    x1b: X1b = Field(default_factory=X1b)
+    x2: X2 = Field(default_factory=X2)
+    x3a: X3a = Field(default_factory=X3a)
+    x3b: X3b = Field(default_factory=X3b)
+    x4: X4 = Field(default_factory=X4)
+    x5: X5 = Field(default_factory=X5)
+    x6a: X6a = Field(default_factory=X6a)
+    x6b: X6b = Field(default_factory=X6b)
+    x7: X7 = Field(default_factory=X7)
+
+
+class Lift(Section):
+    hrv_ratio_above: float = Field(0.85, gt=0, description="This morning's HRV over its baseline")
+    min_baseline_readings: int = Field(7, ge=1)
+
+
+class Synthesis(Section):
+    x_rules: XRules = Field(default_factory=XRules)
+    lift: Lift = Field(default_factory=Lift, description="When HRV lifts a liftable breaker")
+
+
+class SynthesisSettings(DomainSettings):
+    proposals: Literal["default", "agent"] = Field(
+        "default", description='"agent": code proposes nothing, and a plan waits for `hai propose`'
+    )
+    synthesis: Synthesis = Field(default_factory=Synthesis)
+    circuit_breakers: Annotated[
+        dict[str, Breaker], BeforeValidator(over_defaults), AfterValidator(check_hard_stop)
+    ] = Field(default_factory=dict, validate_default=True)
+    weekly: Rubric = Field(default_factory=Rubric)
+
+    @model_validator(mode="after")
+    def _own_names_are_sound(self) -> Self:
+        ours = {(name, entry["metric"]) for name, entry in DEFAULT_BREAKERS.items()}
+        given = {(name, breaker.metric) for name, breaker in self.circuit_breakers.items()}
+        if given - ours or self.daily_log.metrics:
+            # Imported here, since it needs Polars and most files name nothing of their own.
+            from synthesis.names import check_names
+
+            check_names(self)
+        return self
+
+    def enabled_breakers(self) -> dict[str, Breaker]:
+        return {name: breaker for name, breaker in self.circuit_breakers.items() if breaker.enabled}
+
+    def at(self, key: str) -> Any:
+        """The value under a dotted key."""
+        return reduce(_child, key.split("."), self)
+
+
+def _child(table: Any, name: str) -> Any:
+    return table[name] if isinstance(table, dict) else getattr(table, name)

@@ -1,0 +1,172 @@
+"""The weekly score. Silence in the daily log means "as usual" here, and nowhere else."""
+
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Any
+
+import polars as pl
+
+from synthesis.rubric import Proportional, Rubric, Steps
+
+SIGNALS_READ = (
+    *("deep_work_hours", "energy_level", "mental_load", "spend", "caffeine_cutoff"),
+    *("sleep_hours", "consecutive_poor_sleep", "rolling_7d_sleep_debt"),
+)
+_WEEKDAYS = 5
+
+
+@dataclass(frozen=True)
+class Criterion:
+    name: str
+    reading: float
+    points: float
+    max_points: float
+    assumed_share: float = 0.0
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    points: float
+    reason: str
+
+
+@dataclass(frozen=True)
+class Dimension:
+    name: str
+    weight: float
+    base: float
+    assumed_share: float
+    adjustment: float
+    adjustment_reason: str | None
+    criteria: tuple[Criterion, ...]
+
+
+@dataclass(frozen=True)
+class Week:
+    """With nothing recorded, `score` and `base` are None: assumptions alone earn no score."""
+
+    week_start: date
+    week_end: date
+    days_counted: int
+    score: float | None = None
+    base: float | None = None
+    penalties: float = 0.0
+    adjustments: float = 0.0
+    assumed_share: float | None = None
+    breakers: tuple[str, ...] = ()
+    dimensions: tuple[Dimension, ...] = ()
+
+
+def monday_of(day: date) -> date:
+    return day - timedelta(day.weekday())
+
+
+def adjustment_limit(rubric: Rubric, dimension: str) -> float:
+    return round(float(getattr(rubric.weights, dimension)) * rubric.max_adjustment_share, 6)
+
+
+def score_week(
+    signals: pl.DataFrame,
+    breakers: pl.DataFrame,
+    adjustments: Mapping[str, Adjustment],
+    rubric: Rubric,
+    through: date,
+) -> Week:
+    """The week of `through`, from its Monday to that day."""
+    monday = monday_of(through)
+    span = (monday, monday + timedelta(6), through.weekday() + 1)
+    calendar = pl.DataFrame({"date": pl.date_range(monday, through, eager=True)})
+    days = calendar.join(signals, on="date", how="left", maintain_order="left")
+    totals = days.select(**_totals(rubric)).row(0, named=True)
+    if not totals["recorded"]:
+        return Week(*span)
+    dimensions = tuple(
+        _dimension(name, criteria, adjustments.get(name), rubric)
+        for name, criteria in _criteria(totals, rubric).items()
+    )
+    counted = breakers.filter(
+        pl.col("date").is_between(monday, through), pl.col("state") != "lifted"
+    )
+    names = tuple(counted["breaker"].unique(maintain_order=True))
+    base = round(sum(part.base for part in dimensions), 1)
+    penalties = round(rubric.breaker_penalty * len(names), 1)
+    adjusted = round(sum(part.adjustment for part in dimensions), 1)
+    assumed = round(sum(part.assumed_share * part.weight for part in dimensions) / 100, 2)
+    score = round(min(100.0, max(0.0, base - penalties + adjusted)), 1)
+    return Week(*span, score, base, penalties, adjusted, assumed, names, dimensions)
+
+
+def _totals(rubric: Rubric) -> dict[str, pl.Expr]:
+    usual, weekday = rubric.assumed, pl.col("date").dt.weekday() <= _WEEKDAYS
+    work, sleep = pl.col("deep_work_hours"), pl.col("sleep_hours")
+    logged = ("energy_level", "mental_load", "spend", "caffeine_cutoff")
+    return {
+        "recorded": pl.any_horizontal(pl.col(*logged).is_not_null(), work.is_not_null()).any()
+        | sleep.is_not_null().any(),
+        "weekdays": weekday.sum(),
+        "deep_work_hours": work.fill_null(weekday * usual.weekday_deep_work_hours).sum(),
+        "deep_work_hours_assumed": work.filter(weekday | work.is_not_null()).is_null().mean(),
+        "energy_level": pl.col("energy_level").fill_null(usual.energy_level).mean(),
+        "mental_load": pl.col("mental_load").fill_null(usual.mental_load).mean(),
+        "spend": pl.col("spend").sum(),
+        "caffeine_cutoff": (pl.col("caffeine_cutoff") <= rubric.caffeine.by).fill_null(True).mean(),
+        **{f"{name}_assumed": pl.col(name).is_null().mean() for name in logged},
+        "poor_nights": pl.when(sleep.count() > 0).then(
+            (pl.col("consecutive_poor_sleep") > 0).sum()
+        ),
+        "sleep_debt_hours": pl.col("rolling_7d_sleep_debt").last(),
+        "sleep_sd_hours": sleep.std(),
+    }
+
+
+def _criteria(totals: Mapping[str, Any], rubric: Rubric) -> dict[str, list[Criterion]]:
+    def earned(name: str, share: float, most: float) -> list[Criterion]:
+        points = most * min(1.0, max(0.0, share))
+        assumed = totals.get(f"{name}_assumed", 0.0)
+        return [Criterion(name, round(totals[name], 2), round(points, 4), most, round(assumed, 4))]
+
+    def rising(name: str, scale: Proportional, due: float = 1) -> list[Criterion]:
+        return earned(name, totals[name] / (scale.full_at * due), scale.points)
+
+    def stepped(name: str, steps: Steps) -> list[Criterion]:
+        if totals[name] is None:
+            return []
+        points, most = (
+            steps.points[bisect_left(steps.up_to, round(totals[name], 9))],
+            max(steps.points),
+        )
+        return earned(name, points / most, most)
+
+    spend, habits = rubric.spend, []
+    if spend.budget:
+        share = (spend.zero_at_ratio - totals["spend"] / spend.budget) / (spend.zero_at_ratio - 1)
+        habits = earned("spend", share, spend.points)
+    return {
+        "output": rising("deep_work_hours", rubric.deep_work_hours, totals["weekdays"] / _WEEKDAYS),
+        "health": rising("energy_level", rubric.energy_level)
+        + stepped("poor_nights", rubric.poor_nights)
+        + stepped("sleep_debt_hours", rubric.sleep_debt_hours),
+        "mental": stepped("mental_load", rubric.mental_load),
+        "habits": habits
+        + earned("caffeine_cutoff", totals["caffeine_cutoff"], rubric.caffeine.points)
+        + stepped("sleep_sd_hours", rubric.sleep_sd_hours),
+    }
+
+
+def _dimension(
+    name: str, criteria: Sequence[Criterion], adjustment: Adjustment | None, rubric: Rubric
+) -> Dimension:
+    weight, most = getattr(rubric.weights, name), sum(item.max_points for item in criteria)
+    # The limit may have been lowered since the adjustment was made.
+    limit = adjustment_limit(rubric, name)
+    return Dimension(
+        name,
+        weight,
+        base=round(weight * sum(item.points for item in criteria) / most, 1),
+        assumed_share=round(sum(i.assumed_share * i.max_points for i in criteria) / most, 2),
+        adjustment=min(limit, max(-limit, adjustment.points)) if adjustment else 0.0,
+        adjustment_reason=adjustment.reason if adjustment else None,
+        criteria=tuple(criteria),
+    )

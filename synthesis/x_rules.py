@@ -1,0 +1,331 @@
+"""The cross-domain rules, as data. `synthesis.phases` applies them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+import polars as pl
+
+from domains.model import PRODUCT_DEFAULT
+from domains.numbers import rounded
+from domains.plan_words import plan_given, plan_has
+from domains.vocabulary import DOMAIN_NAMES, EASY_AEROBIC, ESCALATE, MODERATE_LOAD, TECHNIQUE, TEMPO
+from synthesis import ladders
+from synthesis.breaker_settings import Operator
+from synthesis.limits import COMPARE, Limit
+from synthesis.settings import SynthesisSettings
+
+Tier = Literal["block", "soften", "cap_confidence", "adjust"]
+Condition = Callable[[SynthesisSettings], pl.Expr]
+
+_ACWR_CITATION = "Gabbett 2016; contested by Impellizzeri et al. 2020"
+_KEYS = "synthesis.x_rules"
+_BLOCKED = dict.fromkeys(ladders.LADDERS, ESCALATE)
+_HARD = (*ladders.AS_PLANNED, TEMPO)
+_ROUNDED = {"calorie_deficit_kcal": 1, "protein_ratio": 3}
+_UPPER_BODY = ("upper", "push", "pull", "back", "biceps", "accessory")
+
+
+@dataclass(frozen=True)
+class Trigger:
+    """A limit, and the words around its reading. `word` goes into a reason token.
+
+    `edge` picks the limit's setting where that depends on the band that the user chose.
+    """
+
+    limit: Limit
+    before: str
+    after: str = ""
+    decimals: int = 2
+    shown_per: float = 1
+    word: str = ""
+    edge: Callable[[SynthesisSettings], str] | None = None
+
+    def limit_in(self, settings: SynthesisSettings) -> Limit:
+        return replace(self.limit, setting=self.edge(settings)) if self.edge else self.limit
+
+    def reading(self) -> pl.Expr:
+        return pl.col(self.limit.metric).cast(pl.Float64)
+
+    def crossed(self, settings: SynthesisSettings) -> pl.Expr:
+        # A deficit of 499.96 kcal is 500 to a rule, as it is to the person reading it.
+        reading = rounded(self.reading(), _ROUNDED.get(self.limit.metric, 9))
+        line = settings.at(self.limit_in(settings).setting)
+        crossed: pl.Expr = COMPARE[self.limit.operator](reading, line)
+        return crossed
+
+
+@dataclass(frozen=True)
+class XRule:
+    """Fires on each domain of `actions` when a trigger is crossed and `also` holds.
+
+    With `band`, that condition decides alone, and the trigger only supplies the reading.
+    `on_actions` names the proposals that it meets on a plan that is not light; None means all
+    proposals, on any plan. Of the rules that soften, one that `goes_further` wins.
+    """
+
+    id: str
+    slug: str
+    sentence: str
+    tier: Tier
+    cause: str | None
+    actions: Mapping[str, str | None]
+    reason_token: str | None
+    triggers: tuple[Trigger, ...] = ()
+    also: Condition | None = None
+    band: Condition | None = None
+    on_actions: tuple[str, ...] | None = _HARD
+    goes_further: bool = False
+    token_of_all: str | None = None
+    exit: str | None = None
+    citation: str = PRODUCT_DEFAULT
+    detail: Mapping[str, float] = field(default_factory=dict)
+
+    @property
+    def firm(self) -> bool:
+        return self.tier in ("block", "soften")
+
+
+def _limit(metric: str, operator: Operator, key: str) -> Limit:
+    return Limit(metric, operator, f"{_KEYS}.{key}")
+
+
+def _short_night(rule: str) -> tuple[Trigger]:
+    band_key = f"{_KEYS}.{rule}.sleep_debt_trigger_band"
+
+    def upper_edge(settings: SynthesisSettings) -> str:
+        better = {"elevated": "moderate", "moderate": "mild"}.get(settings.at(band_key), "none")
+        return f"classify.sleep.sleep_debt_band.{better}_min_hours"
+
+    return (Trigger(Limit("sleep_hours", "<", band_key), "You slept ", " h", edge=upper_edge),)
+
+
+def _lowest_stress_edge(settings: SynthesisSettings) -> str:
+    chosen = settings.synthesis.x_rules.x7.stress_trigger_bands
+    band = next((name for name in ("moderate", "high") if name in chosen), "very_high")
+    return f"classify.stress.garmin_stress_band.{band}_min_score"
+
+
+def _debt_band(rule: str) -> Condition:
+    return lambda s: pl.col("sleep_debt_band") == s.at(f"{_KEYS}.{rule}.sleep_debt_trigger_band")
+
+
+def _load_from(key: str) -> tuple[Trigger]:
+    limit = _limit("acwr_ratio", ">=", key)
+    return (Trigger(limit, "Your last 7 days' load is ", " times your usual"),)
+
+
+def _battery_under(rule: str) -> tuple[Trigger]:
+    limit = _limit("body_battery", "<", f"{rule}.body_battery_max")
+    return (Trigger(limit, "Your body battery is "),)
+
+
+def _stressed(settings: SynthesisSettings) -> pl.Expr:
+    x7, score = settings.synthesis.x_rules.x7, pl.col("garmin_all_day_stress")
+    by_score = (
+        pl.when(score >= x7.very_high_min_score)
+        .then(pl.lit("very_high"))
+        .when(score >= x7.high_min_score)
+        .then(pl.lit("high"))
+        .when(score >= x7.moderate_min_score)
+        .then(pl.lit("moderate"))
+        .when(score.is_not_null())
+        .then(pl.lit("low"))
+    )
+    band = pl.coalesce(pl.col("garmin_stress_band").replace("unknown", None), by_score)
+    return band.is_in(pl.lit(x7.stress_trigger_bands, pl.List(pl.String)))
+
+
+def _trains_today(_: SynthesisSettings) -> pl.Expr:
+    as_planned = pl.col("action").is_in(ladders.AS_PLANNED).any().over("date")
+    return plan_given() & ~pl.col("light") & as_planned
+
+
+PHASE_A = (
+    XRule(
+        "X1a",
+        "sleep-debt-softens-hard",
+        "A short night turns a hard session into an easy one.",
+        "soften",
+        "sleep",
+        ladders.SOFTENED,
+        "x1a_sleep_debt_trigger",
+        _short_night("x1a"),
+        band=_debt_band("x1a"),
+        exit="A night of {} h",
+        citation="Watson et al. 2015; the response is a product default",
+    ),
+    XRule(
+        "X1b",
+        "sleep-debt-blocks-hard",
+        "A very short night holds a hard session for your review.",
+        "block",
+        "sleep",
+        _BLOCKED,
+        "x1b_sleep_debt_elevated",
+        _short_night("x1b"),
+        band=_debt_band("x1b"),
+        exit="A night of {} h",
+        citation="Craven et al. 2022; the response is a product default",
+    ),
+    XRule(
+        "X2",
+        "underfuelling-softens-hard",
+        "Too little food or protein yesterday softens a hard session.",
+        "soften",
+        "fuel",
+        {name: ladders.SOFTENED[name] for name in ("recovery", "strength")},
+        "x2_nutrition_",
+        (
+            Trigger(
+                _limit("calorie_deficit_kcal", ">=", "x2.deficit_kcal_min"),
+                "Yesterday you ate ",
+                " kcal under your target",
+                decimals=0,
+                word="calorie_deficit",
+            ),
+            Trigger(
+                _limit("protein_ratio", "<", "x2.protein_ratio_max"),
+                "Yesterday's protein was ",
+                "% of your target",
+                decimals=1,
+                shown_per=0.01,
+                word="protein_gap",
+            ),
+        ),
+        token_of_all="x2_nutrition_deficit_and_protein_gap",
+        exit="A day less than {} kcal short, with at least {}% of your protein target",
+    ),
+    XRule(
+        "X3a",
+        "load-spike-softens-hard",
+        "A week well above your usual load softens a hard session.",
+        "soften",
+        "load",
+        ladders.SOFTENED,
+        "x3a_acwr_elevated",
+        _load_from("x3a.acwr_ratio_lower"),
+        also=lambda s: pl.col("acwr_ratio") < s.synthesis.x_rules.x3a.acwr_ratio_upper,
+        exit="A load ratio under {}",
+        citation=_ACWR_CITATION,
+    ),
+    XRule(
+        "X3b",
+        "load-spike-blocks-hard",
+        "A week far above your usual load holds a hard session for your review.",
+        "block",
+        "load",
+        _BLOCKED,
+        "x3b_acwr_spike",
+        _load_from("x3b.acwr_ratio_min"),
+        exit="A load ratio under {}",
+        citation=_ACWR_CITATION,
+    ),
+    XRule(
+        "X4",
+        "lower-body-sequencing-softens-run",
+        "Heavy leg work yesterday makes today's run an easy one.",
+        "soften",
+        "sequencing",
+        {"running": EASY_AEROBIC},
+        "x4_heavy_lower_body_yesterday",
+        tuple(
+            Trigger(
+                _limit(f"yesterday_{group}_volume", ">=", "x4.heavy_lower_body_min_volume"),
+                "Yesterday you lifted ",
+                f" kg with your {group}",
+                decimals=0,
+            )
+            for group in ("quads", "hamstrings", "glutes")
+        ),
+        exit="A day without heavy leg work",
+    ),
+    XRule(
+        "X5",
+        "endurance-fatigue-softens-strength",
+        "A hard or long run yesterday turns leg work into technique or accessory work.",
+        "soften",
+        "sequencing",
+        {"strength": TECHNIQUE},
+        "x5_endurance_fatigue_yesterday",
+        (
+            Trigger(
+                _limit("yesterday_vigorous_intensity_min", ">=", "x5.vigorous_intensity_min"),
+                "Yesterday you ran hard for ",
+                " min",
+                decimals=0,
+            ),
+            Trigger(
+                _limit("yesterday_total_duration_s", ">=", "x5.long_run_min_duration_s"),
+                "Yesterday you ran for ",
+                " min",
+                decimals=0,
+                shown_per=60,
+            ),
+        ),
+        also=lambda _: ~(plan_has("strength") & plan_has(*_UPPER_BODY)),
+        on_actions=(*_HARD, MODERATE_LOAD),
+        goes_further=True,
+        exit="A day without a hard or long run",
+    ),
+    XRule(
+        "X6a",
+        "body-battery-low-softens-hard",
+        "A low body battery softens a hard session.",
+        "soften",
+        "recovery",
+        ladders.SOFTENED,
+        "x6a_body_battery_low",
+        _battery_under("x6a"),
+        also=lambda s: pl.col("body_battery") >= s.synthesis.x_rules.x6b.body_battery_max,
+        exit="A body battery of {} on waking",
+    ),
+    XRule(
+        "X6b",
+        "body-battery-depleted-blocks-hard",
+        "A body battery near empty holds a hard session for your review.",
+        "block",
+        "recovery",
+        _BLOCKED,
+        "x6b_body_battery_critical",
+        _battery_under("x6b"),
+        exit="A body battery of {} on waking",
+    ),
+    XRule(
+        "X7",
+        "stress-elevated-caps-confidence",
+        "A day of high stress caps every confidence at moderate.",
+        "cap_confidence",
+        "mind",
+        dict.fromkeys(DOMAIN_NAMES),
+        None,
+        (
+            Trigger(
+                _limit("garmin_all_day_stress", ">=", "x7.stress_trigger_bands"),
+                "Yesterday's stress level was ",
+                edge=_lowest_stress_edge,
+            ),
+        ),
+        band=_stressed,
+        on_actions=None,
+        exit="A day with a stress level under {}",
+    ),
+)
+
+PHASE_B = (
+    XRule(
+        "X9",
+        "training-intensity-bumps-protein",
+        "A hard session that goes ahead raises the day's protein target by a tenth.",
+        "adjust",
+        None,
+        {"nutrition": None},
+        "x9_training_intensity_bump",
+        band=_trains_today,
+        on_actions=None,
+        detail={"protein_target_multiplier": 1.1},
+    ),
+)
+
+X_RULES = {rule.id: rule for rule in (*PHASE_A, *PHASE_B)}
+SIGNALS_READ = sorted({t.limit.metric for rule in X_RULES.values() for t in rule.triggers})
