@@ -1,0 +1,82 @@
+"""Each source's own run of values. A baseline is taken within one series, never across two.
+
+A row holds date, field, key (the source, and for load its scale), value, and `leads`: whether
+this is the series that the day's windows are read from.
+"""
+
+from collections.abc import Callable, Sequence
+
+import polars as pl
+
+from sources.feeds import TYPED
+from sources.merge.columns import SERIES
+from sources.merge.order import rank
+from sources.settings import Merge
+
+HRV_FIELDS = ("hrv_rmssd_ms", "hrv_sdnn_ms")
+_CORRECTS_WITHIN = "28d"
+_ENTRY = ("field", "key", "value", "leads")
+
+
+def reading_series(days: pl.DataFrame, merge: Merge) -> pl.DataFrame:
+    offers = pl.concat(
+        days.select(
+            "date", "source", field=pl.lit(name), key="source", value=name, rank=rank(name, merge)
+        )
+        for name in (*HRV_FIELDS, "resting_hr")
+    )
+    return series_of(offers.drop_nulls("value"))
+
+
+def series_of(offers: pl.DataFrame) -> pl.DataFrame:
+    """The lowest `rank` of a day leads; a null one never does.
+
+    A typed value corrects a device, so it takes that device's place in the device's series.
+    """
+    leads = pl.struct("date", "field").is_first_distinct() & pl.col("rank").is_not_null()
+    is_typed = pl.col("source") == TYPED
+    offers = offers.sort("date", "field", "rank", "key", nulls_last=True).with_columns(leads=leads)
+    typed, measured = offers.filter(is_typed, "leads"), offers.filter(~is_typed)
+    if typed.is_empty():
+        return measured.select("date", *_ENTRY)
+    devices = measured.filter(leads).select("date", "field", device="key")
+    corrections = typed.join_asof(
+        devices, on="date", by="field", tolerance=_CORRECTS_WITHIN, check_sortedness=False
+    ).select("date", *_ENTRY, "device")
+    corrections = corrections.with_columns(key=pl.coalesce("device", "key")).drop("device")
+    rest = measured.join(corrections, on=["date", "field", "key"], how="anti")
+    return pl.concat([corrections, rest.select("date", *_ENTRY)])
+
+
+def packed(series: pl.DataFrame) -> pl.DataFrame:
+    """A row a day, as `clean` carries them."""
+    return series.sort("date", "field", "key").group_by("date").agg(pl.struct(_ENTRY).alias(SERIES))
+
+
+def unpacked(clean: pl.DataFrame) -> pl.DataFrame:
+    return clean.select("date", SERIES).drop_nulls().explode(SERIES).unnest(SERIES)
+
+
+def within_series(
+    calendar: pl.DataFrame,
+    series: pl.DataFrame,
+    fields: Sequence[str],
+    windows: Callable[[pl.LazyFrame], pl.LazyFrame],
+) -> pl.DataFrame:
+    """Each calendar day's windows, from the series that last led. An earlier field goes first.
+
+    `windows` gets a row for every day with one series' `field` and `value`, and keeps the rows.
+    """
+    series = pl.concat(series.filter(field=field) for field in fields)
+    leaders = series.filter("leads").unique("date", keep="first").select("date", "field", "key")
+    dates = calendar.select("date")
+    days = dates.join(leaders, on="date", how="left", maintain_order="left").fill_null(
+        strategy="forward"
+    )
+    parts = []
+    for field, key in days.select("field", "key").drop_nulls().unique().rows() or [("", "")]:
+        values = series.filter(field=field, key=key).select("date", "value")
+        own = days.join(values, on="date", how="left", maintain_order="left")
+        computed = windows(own.select("date", "field", "value").lazy()).collect(engine="in-memory")
+        parts.append(computed.filter((days["field"] == field) & (days["key"] == key)))
+    return dates.join(pl.concat(parts), on="date", how="left", maintain_order="left")

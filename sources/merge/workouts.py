@@ -1,0 +1,140 @@
+"""Workouts, with those that arrived more than once counted once."""
+
+from dataclasses import dataclass
+
+import polars as pl
+
+from sources.fields import WORKOUT_FIELDS
+from sources.merge.columns import HR_RECOVERIES, RUNS, sum_known
+from sources.merge.order import rank
+from sources.settings import Merge
+
+RUN_TOTALS = {
+    "run_distance_m": "distance_m",
+    "run_duration_s": "duration_s",
+    "run_vigorous_min": "vigorous_min",
+}
+_CLOSE_START_S = 5 * 60
+_ZONE_STEP_S = 15 * 60
+_ZONE_SLACK_S = 60
+_MAX_ZONE_SHIFT_S = 14 * 3600
+_MEASURES_AGREE_WITHIN = 0.02
+
+
+@dataclass(frozen=True)
+class Workouts:
+    """`by_source` keeps each source's copy, for its own load series; `distinct` keeps one."""
+
+    by_source: pl.DataFrame
+    distinct: pl.DataFrame
+
+
+def deduplicate(records: pl.DataFrame, merge: Merge) -> Workouts:
+    columns = ["date", "source", "feed_rank", "feed", "start", "sport", *WORKOUT_FIELDS]
+    # The earlier date comes first, so that a copy dated later never changes a finished day.
+    workouts = (
+        records.select("kind", *columns)
+        .filter(pl.col("kind") == "workout")
+        .sort("date", rank("run_distance_m", merge), *columns[1:])
+        .with_row_index("id")
+    )
+    pairs = _copies(workouts)
+    own = pairs.filter(pl.col("source") == pl.col("source_other"))
+    return Workouts(_fold(workouts, own), _fold(workouts, pairs).drop("load"))
+
+
+def _copies(workouts: pl.DataFrame) -> pl.DataFrame:
+    """Each workout beside every better-placed record of the same one."""
+    seen = workouts.select("id", "date", "source", "feed", "start", "sport", *RUN_TOTALS.values())
+    nearby = pl.concat([seen, seen.with_columns(pl.col("date") + pl.duration(days=1))])
+    sport, other = pl.col("sport"), pl.col("sport_other")
+    return (
+        seen.join(nearby, on="date", suffix="_other")
+        .filter(
+            pl.col("id_other") < pl.col("id"),
+            (sport == other) | (sport == "other") | (other == "other"),
+        )
+        .with_columns(lag_s=(pl.col("start") - pl.col("start_other")).dt.total_seconds())
+        .filter(_overlap() | (_two_feeds() & (_close_start() | _other_zone())))
+    )
+
+
+def _two_feeds() -> pl.Expr:
+    return (pl.col("source") != pl.col("source_other")) | (pl.col("feed") != pl.col("feed_other"))
+
+
+def _close_start() -> pl.Expr:
+    return pl.col("lag_s").abs() <= _CLOSE_START_S
+
+
+def _overlap() -> pl.Expr:
+    """Over half of the shorter one. An aggregator holds two apps' copies in a single feed."""
+    lag, mine, other = pl.col("lag_s"), pl.col("duration_s"), pl.col("duration_s_other")
+    shared = pl.min_horizontal(lag + mine, other) - pl.max_horizontal(lag, 0)
+    return mine.is_not_null() & other.is_not_null() & (shared > pl.min_horizontal(mine, other) / 2)
+
+
+def _other_zone() -> pl.Expr:
+    def agree(name: str) -> pl.Expr:
+        mine = pl.col(name)
+        return (mine > 0) & (
+            (mine - pl.col(f"{name}_other")).abs() <= mine * _MEASURES_AGREE_WITHIN
+        )
+
+    lag = pl.col("lag_s").abs()
+    whole_zones = (lag + _ZONE_SLACK_S) % _ZONE_STEP_S <= 2 * _ZONE_SLACK_S
+    return whole_zones & (lag <= _MAX_ZONE_SHIFT_S) & agree("duration_s") & agree("distance_m")
+
+
+def _fold(workouts: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
+    """Keep the best copy, and fill its blanks from the others of its date."""
+    best = pairs.group_by("id").agg(kept=pl.col("id_other").min())
+    kept = workouts.join(best, on="id", how="left", maintain_order="left").select(
+        pl.coalesce("kept", "id")
+    )["kept"]
+    while not (further := kept.gather(kept)).equals(kept):  # a copy of a copy
+        kept = further
+    return (
+        workouts.with_columns(kept, sport=pl.when(pl.col("sport") != "other").then("sport"))
+        .filter(pl.col("date") == pl.col("date").gather("kept"))
+        .group_by("kept", maintain_order=True)
+        .agg(pl.col("date", "source", "start", "sport", *WORKOUT_FIELDS).first(ignore_nulls=True))
+        .with_columns(pl.col("sport").fill_null("other"))
+    )
+
+
+def is_stub() -> pl.Expr:
+    """A workout of which nothing is known but its start."""
+    return pl.all_horizontal(pl.col(*WORKOUT_FIELDS.keys() - {"load"}).is_null())
+
+
+def run_totals(distinct: pl.DataFrame, covered: pl.DataFrame, merge: Merge) -> pl.DataFrame:
+    """A row for each day on which the running is known, under its best-placed source."""
+    run = pl.col("sport") == "run"
+    maybe_run = run | ((pl.col("sport") == "other") & is_stub())
+    ran = (
+        distinct.filter(run)
+        .group_by("date")
+        .agg(
+            pl.col("source").first(),
+            *(sum_known(pl.col(part)).alias(total) for total, part in RUN_TOTALS.items()),
+            pl.len().cast(pl.Int64).alias(RUNS),
+        )
+    )
+    rested = (
+        covered.join(distinct.filter(maybe_run), on="date", how="anti")
+        .sort(rank("run_distance_m", merge), "source")
+        .unique("date", keep="first")
+        .with_columns(**dict.fromkeys(RUN_TOTALS, 0.0), **{RUNS: pl.lit(0, pl.Int64)})
+    )
+    return pl.concat([ran, rested])
+
+
+def hr_recoveries(distinct: pl.DataFrame) -> pl.DataFrame:
+    return (
+        distinct.select("date", "start", "hr_recovery_bpm")
+        .drop_nulls()
+        .sort("start", "hr_recovery_bpm")
+        .group_by("date")
+        .agg(pl.col("hr_recovery_bpm").alias(HR_RECOVERIES))
+    )
