@@ -66,6 +66,10 @@ def set_(
 
     overlay = assignment(key, value)
     change(home, overlay)
+    if "share" in overlay:
+        from health_assets.sharing.inbox import withdraw
+
+        withdraw(home)
     changed = dict(flatten(overlay))
     data = {"path": home.settings_path, "key": key, "value": changed.get(key, changed)}
     return Reply(data, "\n".join(f"{k} = {to_json(v, None)}" for k, v in changed.items()))
