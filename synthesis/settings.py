@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from domains.settings import DomainSettings
 from sources.settings import Section
 from synthesis.breaker_settings import DEFAULT_BREAKERS, Breaker, check_hard_stop, over_defaults
+from synthesis.insight_settings import InsightSettings
 from synthesis.rubric import Rubric
 
 DebtBand = Literal["none", "mild", "moderate", "elevated"]
@@ -92,6 +93,7 @@ class SynthesisSettings(DomainSettings):
         dict[str, Breaker], BeforeValidator(over_defaults), AfterValidator(check_hard_stop)
     ] = Field(default_factory=dict, validate_default=True)
     weekly: Rubric = Field(default_factory=Rubric)
+    insights: InsightSettings = Field(default_factory=InsightSettings)
 
     @model_validator(mode="after")
     def _own_names_are_sound(self) -> Self:
