@@ -1,0 +1,26 @@
+"""The store with its derived tables up to date. If they are already, Polars is not imported."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from health_assets import clock
+from health_assets.home import Home
+from health_assets.store import stamp
+from health_assets.store.database import Store, open_store
+
+
+@contextmanager
+def fresh_store(home: Home) -> Iterator[Store]:
+    with open_store(home) as store:
+        refresh(store)
+        yield store
+
+
+def refresh(store: Store) -> None:
+    """Recompute the tables if an input, a setting or the date has changed."""
+    today = clock.today(store.home)
+    current, saved = stamp.take(store, today), stamp.saved(store)
+    if current != saved:
+        from health_assets.pipeline.loop import recompute
+
+        recompute(store, today, current, saved)
