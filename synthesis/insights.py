@@ -23,6 +23,7 @@ class _State(NamedTuple):
     direction: pl.Expr = pl.lit(None, pl.String)
     deviation_sd: pl.Expr = _NO_NUMBER
     score: pl.Expr = _NO_NUMBER
+    uses_resting_hr: pl.Expr = pl.lit(False)
 
 
 def insights(
@@ -44,7 +45,9 @@ def _rows(days: pl.LazyFrame, name: str, state: _State) -> pl.LazyFrame:
         id=pl.format(f"{name}_{{}}", _DAY),
         date=_DAY,
         kind=pl.lit(name),
-        categories=pl.lit([kind.category], pl.List(pl.String)),
+        categories=pl.when(state.uses_resting_hr)
+        .then(pl.lit([kind.category, "resting_hr"], pl.List(pl.String)))
+        .otherwise(pl.lit([kind.category], pl.List(pl.String))),
         what=state.what,
         why=pl.lit(kind.why),
         when=state.when,
@@ -59,11 +62,13 @@ def _rows(days: pl.LazyFrame, name: str, state: _State) -> pl.LazyFrame:
 
 def _daily(limits: InsightSettings) -> dict[str, _State]:
     morning = pl.format("the morning of {}", _DAY)
+    load = _distance("Training load", "load_z_30d", pl.format("the day of {}", _EVE), limits)
     return {
         "hrv": _distance("HRV", "hrv_z_30d", morning, limits),
         "resting_hr": _distance("Resting heart rate", "resting_hr_z_30d", morning, limits),
         "sleep": _distance("Sleep", "sleep_z_30d", pl.format("the night to {}", _DAY), limits),
-        "load": _distance("Training load", "load_z_30d", pl.format("the day of {}", _EVE), limits),
+        # TRIMP is a share of the reserve above resting heart rate, and so moves with it.
+        "load": load._replace(uses_resting_hr=pl.col("load_is_estimated")),
         "recovery_score": _State(
             _SCORE.is_not_null(),
             pl.format("Your recovery score is {} out of 100.", _SCORE.cast(pl.Int64)),

@@ -121,6 +121,7 @@ _LOADS = {
         "The week's load over its baseline, or over the usual week if that is more", "", _LOAD
     ),
     "load_z_30d": Signal("Yesterday's load against the 30 days before it", "SD", _LOAD),
+    "load_is_estimated": Signal("Whether load is worked out from heart rate", "", _LOAD, "boolean"),
     "acwr_coupled": Signal("Mean load of 7 days over that of 28", "", _LOAD),
     "acwr_uncoupled": Signal("Mean load of 7 days over that of the 21 before", "", _LOAD),
     "acwr_ewma": Signal("Exponentially weighted load, 7 days over 28", "", _LOAD),

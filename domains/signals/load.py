@@ -56,4 +56,5 @@ def weekly_load(days: pl.LazyFrame) -> pl.LazyFrame:
         usual_weekly_load=usual,
         training_load_ratio_vs_baseline=rolling.ratio(week, at_least(baseline, usual)),
         load_z_30d=z_30d(DAILY),
+        load_is_estimated=pl.col("key").str.ends_with(":trimp"),
     )

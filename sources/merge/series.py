@@ -65,7 +65,7 @@ def within_series(
 ) -> pl.DataFrame:
     """Each calendar day's windows, from the series that last led. An earlier field goes first.
 
-    `windows` gets a row for every day with one series' `field` and `value`, and keeps the rows.
+    `windows` gets a row for every day with a series' `field`, `key` and `value`, and keeps them.
     """
     series = pl.concat(series.filter(field=field) for field in fields)
     leaders = series.filter("leads").unique("date", keep="first").select("date", "field", "key")
@@ -77,6 +77,6 @@ def within_series(
     for field, key in days.select("field", "key").drop_nulls().unique().rows() or [("", "")]:
         values = series.filter(field=field, key=key).select("date", "value")
         own = days.join(values, on="date", how="left", maintain_order="left")
-        computed = windows(own.select("date", "field", "value").lazy()).collect(engine="in-memory")
+        computed = windows(own.lazy()).collect(engine="in-memory")
         parts.append(computed.filter((days["field"] == field) & (days["key"] == key)))
     return dates.join(pl.concat(parts), on="date", how="left", maintain_order="left")
