@@ -25,8 +25,10 @@ class Breaker(Section):
     cause: str = Field(pattern=f"^{_NAME.pattern}$")
     ceilings: dict[str, str] = Field(default_factory=dict)
     lifted_ceilings: dict[str, str] = Field(default_factory=dict)
-    advice: str = Field("", max_length=500)
-    exit: str | None = Field(None, max_length=500, description="It follows the metric and value")
+    advice: str = Field(default="", max_length=500)
+    exit: str | None = Field(
+        default=None, max_length=500, description="It follows the metric and value"
+    )
     enabled: bool = True
 
     @field_validator("ceilings", "lifted_ceilings")

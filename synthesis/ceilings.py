@@ -1,5 +1,7 @@
 """Lowers each training action to the lowest ceiling that the day's breakers hold."""
 
+import json
+
 import polars as pl
 
 from domains.vocabulary import DEFER, ESCALATE
@@ -14,30 +16,29 @@ _RUNGS = {
 
 
 def lowest_ceilings(breakers: pl.DataFrame) -> pl.DataFrame:
-    """date, domain, ceiling, ceiling_by, and whether the hard stop has tripped that day."""
-    held = breakers.lazy().filter(pl.col("ceilings").is_not_null())
-    by_domain = pl.concat(
-        held.select(
-            "date",
-            domain=pl.lit(domain),
-            ceiling=pl.col("ceilings").str.json_path_match(f"$.{domain}"),
-            ceiling_by="breaker",
-            stopped=pl.col("authority") == "hard_stop",
-        )
-        for domain in ladders.LADDERS
-    )
+    """date, domain, ceiling, ceiling_by, rung, and whether the hard stop has tripped that day."""
+    # Years of breakers hold only a few distinct texts, so each is parsed once.
+    steps = [
+        (text, domain, action, ladders.rung(domain, action))
+        for text in breakers["ceilings"].drop_nulls().unique()
+        for domain, action in json.loads(text).items()
+    ]
+    schema = {"ceilings": pl.String, "domain": pl.String, "ceiling": pl.String, "rung": pl.Int64}
+    stopped = pl.col("authority") == "hard_stop"
     return (
-        by_domain.drop_nulls("ceiling")
-        .sort(_rung("ceiling"), "stopped", descending=True, maintain_order=True)
+        breakers.lazy()
+        .select("date", "ceilings", ceiling_by="breaker", stopped=stopped)
+        .join(pl.LazyFrame(steps, schema, orient="row"), on="ceilings", maintain_order="left")
+        .sort("rung", "stopped", descending=True, maintain_order=True)
         .group_by("date", "domain")
-        .agg(pl.col("ceiling", "ceiling_by").first(), pl.col("stopped").any())
+        .agg(pl.col("ceiling", "ceiling_by", "rung").first(), pl.col("stopped").any())
         .collect()
     )
 
 
 def apply_ceilings(rows: pl.LazyFrame, ceilings: pl.DataFrame) -> pl.LazyFrame:
     action, ceiling = pl.col("action"), pl.col("ceiling")
-    above = _rung("action") < _rung("ceiling")
+    above = _rung() < pl.col("rung")
     undecided = (action == ESCALATE) | ((action == DEFER) & (pl.col("domain") == "recovery"))
     # Only the planned session is spared: an agent may have proposed something harder.
     under_already = pl.col("only_rest") | (pl.col("light") & ceiling.is_in(ladders.GENTLE))
@@ -58,6 +59,6 @@ def apply_ceilings(rows: pl.LazyFrame, ceilings: pl.DataFrame) -> pl.LazyFrame:
     )
 
 
-def _rung(column: str) -> pl.Expr:
-    key = pl.concat_str("domain", column, separator=" ")
+def _rung() -> pl.Expr:
+    key = pl.concat_str("domain", "action", separator=" ")
     return key.replace_strict(_RUNGS, default=None, return_dtype=pl.Int64)

@@ -10,10 +10,10 @@ from sources.settings import Section
 
 
 class Weights(Section):
-    output: float = Field(40, ge=0)
-    health: float = Field(30, ge=0)
-    mental: float = Field(20, ge=0)
-    habits: float = Field(10, ge=0)
+    output: float = Field(default=40, ge=0)
+    health: float = Field(default=30, ge=0)
+    mental: float = Field(default=20, ge=0)
+    habits: float = Field(default=10, ge=0)
 
     @model_validator(mode="after")
     def _add_up(self) -> Self:
@@ -46,14 +46,18 @@ class Steps(Section):
 
 
 class Spend(Section):
-    points: float = Field(5, gt=0)
-    budget: float | None = Field(None, gt=0, description="A week's. Unset: spend is not scored")
-    zero_at_ratio: float = Field(2.5, gt=1, description="No points at this multiple of the budget")
+    points: float = Field(default=5, gt=0)
+    budget: float | None = Field(
+        default=None, gt=0, description="A week's. Unset: spend is not scored"
+    )
+    zero_at_ratio: float = Field(
+        default=2.5, gt=1, description="No points at this multiple of the budget"
+    )
 
 
 class Caffeine(Section):
-    points: float = Field(3, gt=0)
-    by: str = Field("14:00", description="The day's last caffeine is in time up to this")
+    points: float = Field(default=3, gt=0)
+    by: str = Field(default="14:00", description="The day's last caffeine is in time up to this")
 
     @field_validator("by")
     @classmethod
@@ -64,9 +68,9 @@ class Caffeine(Section):
 
 
 class Assumed(Section):
-    energy_level: float = Field(7, ge=1, le=10)
-    mental_load: float = Field(3, ge=1, le=10)
-    weekday_deep_work_hours: float = Field(8, ge=0, le=24)
+    energy_level: float = Field(default=7, ge=1, le=10)
+    mental_load: float = Field(default=3, ge=1, le=10)
+    weekday_deep_work_hours: float = Field(default=8, ge=0, le=24)
 
 
 def _over(**defaults: object) -> BeforeValidator:
@@ -78,9 +82,11 @@ def _merged() -> Any:
 
 
 class Rubric(Section):
-    breaker_penalty: float = Field(3, ge=0, description="For each distinct breaker of the week")
+    breaker_penalty: float = Field(
+        default=3, ge=0, description="For each distinct breaker of the week"
+    )
     max_adjustment_share: float = Field(
-        0.1, ge=0, le=1, description="How much of a dimension's weight an agent may adjust"
+        default=0.1, ge=0, le=1, description="How much of a dimension's weight an agent may adjust"
     )
     weights: Weights = Field(default_factory=Weights, description="They add up to 100")
     deep_work_hours: Annotated[Proportional, _over(points=40, full_at=30)] = _merged()

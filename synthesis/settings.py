@@ -25,38 +25,40 @@ class X1b(Section):
 
 class X2(Section):
     deficit_kcal_min: float = 500.0
-    protein_ratio_max: float = Field(0.7, ge=0)
+    protein_ratio_max: float = Field(default=0.7, ge=0)
 
 
 class X3a(Section):
-    acwr_ratio_lower: float = Field(1.3, ge=0)
-    acwr_ratio_upper: float = Field(1.5, ge=0)
+    acwr_ratio_lower: float = Field(default=1.3, ge=0)
+    acwr_ratio_upper: float = Field(default=1.5, ge=0)
 
 
 class X3b(Section):
-    acwr_ratio_min: float = Field(1.5, ge=0)
+    acwr_ratio_min: float = Field(default=1.5, ge=0)
 
 
 class X4(Section):
-    heavy_lower_body_min_volume: float = Field(2000.0, ge=0)
+    heavy_lower_body_min_volume: float = Field(default=2000.0, ge=0)
 
 
 class X5(Section):
-    vigorous_intensity_min: float = Field(20, ge=0)
-    long_run_min_duration_s: float = Field(4500, ge=0)
+    vigorous_intensity_min: float = Field(default=20, ge=0)
+    long_run_min_duration_s: float = Field(default=4500, ge=0)
 
 
 class X6a(Section):
-    body_battery_max: float = Field(30, ge=0, le=100)
+    body_battery_max: float = Field(default=30, ge=0, le=100)
 
 
 class X6b(Section):
-    body_battery_max: float = Field(15, ge=0, le=100)
+    body_battery_max: float = Field(default=15, ge=0, le=100)
 
 
 class X7(Section):
     stress_trigger_bands: list[StressBand] = ["high", "very_high"]  # noqa: RUF012
-    moderate_min_score: float = Field(40, description="These three apply only with no stress band")
+    moderate_min_score: float = Field(
+        default=40, description="These three apply only with no stress band"
+    )
     high_min_score: float = 60
     very_high_min_score: float = 80
 
@@ -75,8 +77,10 @@ class XRules(Section):
 
 
 class Lift(Section):
-    hrv_ratio_above: float = Field(0.85, gt=0, description="This morning's HRV over its baseline")
-    min_baseline_readings: int = Field(7, ge=1)
+    hrv_ratio_above: float = Field(
+        default=0.85, gt=0, description="This morning's HRV over its baseline"
+    )
+    min_baseline_readings: int = Field(default=7, ge=1)
 
 
 class Synthesis(Section):
@@ -86,7 +90,8 @@ class Synthesis(Section):
 
 class SynthesisSettings(DomainSettings):
     proposals: Literal["default", "agent"] = Field(
-        "default", description='"agent": code proposes nothing, and a plan waits for `hai propose`'
+        default="default",
+        description='"agent": code proposes nothing, and a plan waits for `hai propose`',
     )
     synthesis: Synthesis = Field(default_factory=Synthesis)
     circuit_breakers: Annotated[

@@ -1,0 +1,73 @@
+from datetime import timedelta
+
+import polars as pl
+import pytest
+
+from synthesis.weekly import Adjustment, score_week
+from tests.support.mornings import FIRST, settings_of, snapshot_of
+
+GOOD_NIGHT = {"sleep_hours": 8.0, "consecutive_poor_sleep": 0, "rolling_7d_sleep_debt": 0.0}
+
+
+def score(days, states=(), adjustments=None, **rubric):
+    settings = settings_of(weekly=rubric)
+    schema = {"date": pl.Date, "breaker": pl.String, "state": pl.String}
+    breakers = pl.DataFrame([(FIRST, *pair) for pair in states], schema=schema, orient="row")
+    through = FIRST + timedelta(len(days) - 1)
+    signals = snapshot_of(days, settings)
+    return score_week(signals, breakers, adjustments or {}, settings.weekly, through)
+
+
+def bases(week):
+    return {part.name: part.base for part in week.dimensions}
+
+
+def points(week, name):
+    return next(c.points for part in week.dimensions for c in part.criteria if c.name == name)
+
+
+def test_a_week_worked_out_by_hand():
+    log = {"deep_work_hours": 3.0, "energy_level": 3.5, "mental_load": 6.5, "spend": 25.0}
+    days = [GOOD_NIGHT | log | {"caffeine_cutoff": "14:00"} for _ in range(7)]
+    days[5] |= {"sleep_hours": 6.0, "consecutive_poor_sleep": 1, "caffeine_cutoff": "14:01"}
+    days[6] |= {"rolling_7d_sleep_debt": 4.0}
+    week = score(days, spend={"budget": 100})
+    # 21 of 30 h; (4 + 7 + 5) of 25; 4 of 10; (2.5 + 3 * 6/7 + 0) of 10, the SD being 0.756 h.
+    assert bases(week) == {"output": 28, "health": 19.2, "mental": 8, "habits": 5.1}
+    assert (week.score, week.assumed_share) == (60.3, 0)
+
+
+@pytest.mark.parametrize(("debt", "earned"), [(3, 7), (3.01, 5), (5, 5), (10, 3), (10.01, 0)])
+def test_a_step_includes_its_edge(debt, earned):
+    week = score([GOOD_NIGHT | {"rolling_7d_sleep_debt": debt}] * 7)
+    assert points(week, "sleep_debt_hours") == earned
+
+
+def test_silence_is_assumed_and_said_to_be():
+    week = score([GOOD_NIGHT] * 7)
+    assert week.score == 100
+    shares = {part.name: part.assumed_share for part in week.dimensions}
+    assert shares == {"output": 1, "health": 0.32, "mental": 1, "habits": 0.6}
+
+
+def test_wearable_readings_are_left_out_and_never_assumed():
+    health = score([{"energy_level": 3.5}] * 7).dimensions[1]
+    assert [item.name for item in health.criteria] == ["energy_level"]
+    assert health.base == 15
+
+
+def test_a_week_with_nothing_recorded_has_no_score():
+    assert score([{}] * 7).score is None
+
+
+def test_an_unfinished_week_owes_only_its_weekdays_so_far():
+    week = score([{"deep_work_hours": 6.0}, {"deep_work_hours": 3.0}])
+    assert (week.days_counted, bases(week)["output"]) == (2, 30)
+
+
+def test_penalties_and_adjustments_stand_apart():
+    states = [("a", "enforced"), ("a", "overridden"), ("b", "advisory"), ("c", "lifted")]
+    adjustments = {"output": Adjustment(-9, "Ill"), "habits": Adjustment(0.5, "A wedding")}
+    week = score([GOOD_NIGHT] * 7, states, adjustments)
+    assert (week.base, week.penalties, week.adjustments, week.score) == (100, 6, -3.5, 90.5)
+    assert week.breakers == ("a", "b")
