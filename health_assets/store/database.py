@@ -35,8 +35,8 @@ class Store:
         return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
 
     def value(self, sql: str, *params: object) -> Any:
-        row = self.db.execute(sql, params).fetchone()
-        return row[0] if row else None
+        rows = self.db.execute(sql, params).fetchall()  # a half-read result blocks the connection
+        return rows[0][0] if rows else None
 
     def append(self, *entries: Entry) -> None:
         """The journal first: if the database then fails, the next command catches it up."""

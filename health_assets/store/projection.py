@@ -28,8 +28,8 @@ class _Mark:
 
 
 def catch_up(db: duckdb.DuckDBPyConnection, home: Home) -> None:
-    stored = db.execute("SELECT value FROM meta WHERE key = 'journal'").fetchone()
-    mark = _Mark(**json.loads(stored[0])) if stored else _Mark()
+    stored = db.execute("SELECT value FROM meta WHERE key = 'journal'").fetchall()
+    mark = _Mark(**json.loads(stored[0][0])) if stored else _Mark()
     size, modified_ns = _stat(home)
     if (size, modified_ns) == (mark.offset, mark.modified_ns):
         return
