@@ -1,11 +1,75 @@
 """Every format that `hai import` reads. The first reader that detects a file gets it."""
 
+from collections.abc import Mapping
+
+from sources import daily_csv, diaries, lifting, whoop
+from sources.apple_health import export as apple_health
+from sources.fields import FIELDS, Field
 from sources.files.reader import GroupReader, Member, Reader
+from sources.garmin import activities_csv as garmin_activities
+from sources.garmin import daily_summary_csv as garmin_summary
+from sources.garmin import export as garmin_export
+from sources.garmin import replies as garmin_replies
+from sources.intervals_icu import files as intervals_files
+from sources.intervals_icu import replies as intervals_replies
+from sources.oura import files as oura_files
+from sources.oura import replies as oura_replies
 
 READERS: tuple[Reader | GroupReader, ...] = (
     # Formats that a few bytes give away come before the tables.
+    apple_health.READER,
+    garmin_export.READER,
+    garmin_replies.READER,
+    intervals_replies.READER,
+    oura_replies.READER,
+    intervals_files.WELLNESS,
+    intervals_files.ACTIVITIES,
+    garmin_summary.READER,
+    oura_files.TRENDS,
+    oura_files.EXPORT,
+    whoop.CYCLES,
+    whoop.SLEEPS,
+    whoop.WORKOUTS,
+    lifting.STRONG,
+    lifting.HEVY,
+    diaries.MYFITNESSPAL_MEALS,
+    diaries.CRONOMETER_SUMMARY,
+    diaries.CRONOMETER_SERVINGS,
+    diaries.CRONOMETER_BIOMETRICS,
+    garmin_activities.READER,
+    # These two ask the least of a header, so they come last.
+    daily_csv.READER,
+    diaries.MYFITNESSPAL_WEIGHTS,
 )
+_OTHER_ARCHIVES = (b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!", b"BZh", b"\xfd7zXZ")
+_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
+_WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".xlsb", ".ods", ".numbers")
 
 
-def reader_of(member: Member) -> Reader | GroupReader | None:
-    return next((reader for reader in READERS if reader.detect(member)), None)
+def reader_of(member: Member, fields: Mapping[str, Field] = FIELDS) -> Reader | GroupReader | None:
+    """`fields` adds the user's own metrics, which may be all that a daily CSV holds."""
+    for reader in READERS:
+        if reader.detect(member):
+            return reader
+        if reader is daily_csv.READER and daily_csv.layout(fields).matches(member):
+            return reader
+    return None
+
+
+def formats_read() -> str:
+    labels = dict.fromkeys(reader.label for reader in READERS)
+    return f"We read these, bare, in folders or zipped: {'; '.join(sorted(labels, key=str.lower))}."
+
+
+def why_unknown(member: Member, fields: Mapping[str, Field] = FIELDS) -> str:
+    """What to tell a person who named a file that no reader detects."""
+    head = member.head
+    if not head.strip():
+        return "It is empty. Export it again."
+    is_workbook = member.name.lower().endswith(_WORKBOOK_ENDINGS) or b"xl/workbook" in head
+    if head.startswith(_OLD_WORKBOOK) or (head.startswith(b"PK") and is_workbook):
+        return "It is a spreadsheet workbook. Save the sheet as CSV, and import that."
+    if head.startswith(_OTHER_ARCHIVES) or head[257:262] == b"ustar":
+        return "It is an archive, but no zip. Unpack it, and import what it holds."
+    advice = daily_csv.near_miss(member, fields)
+    return " ".join(filter(None, ("Its format is not one that we know.", advice, formats_read())))

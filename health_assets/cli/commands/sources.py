@@ -1,0 +1,66 @@
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from health_assets.cli.output import columns
+from health_assets.cli.registry import Reply, command
+from health_assets.home import Home
+from sources.errors import Exit
+from sources.feeds import SOURCE_LABELS
+
+
+@command("sources", mutation="read-only", idempotent="n/a", agent_safe=True)
+def sources(home: Home) -> Reply:
+    """Show each source's span, fields and freshness, in the order of the merge.
+
+    Example: hai sources
+    """
+    from textwrap import fill, indent
+
+    from health_assets.importing.held import list_sources
+
+    held = list_sources(home)
+    headings = columns(
+        (item.source, f"{item.first} to {item.last}", f"{item.days:,} d", _age(item.age_days))
+        for item in held
+    )
+    text = "\n".join(
+        f"{heading}\n{indent(fill(', '.join(item.fields), 94), '  ')}"
+        for heading, item in zip(headings.splitlines(), held, strict=True)
+    )
+    empty = "No source yet. Start with `hai import FILE`, or `hai auth intervals-icu`."
+    return Reply({"sources": [asdict(item) for item in held]}, text or empty)
+
+
+@command(
+    "sources forget",
+    mutation="writes-state",
+    idempotent="yes",
+    agent_safe=False,
+    exits=(Exit.OK, Exit.USER_INPUT, Exit.NOT_FOUND),
+)
+def forget(
+    home: Home,
+    name: Annotated[str, typer.Argument(help="A source, as `hai sources` lists them.")],
+) -> Reply:
+    """Undo a wrong import: set aside all that one source gave. Issued plans stay as they are.
+
+    Example: hai sources forget strong
+    """
+    from health_assets.importing import held
+    from health_assets.pipeline.refresh import fresh_store
+
+    source = held.source_named(name)
+    aside = held.forget(home, source)
+    with fresh_store(home):
+        pass
+    text = (
+        f"Forgot {SOURCE_LABELS[source]}. Its records are in {aside}, which you may delete.\n"
+        "An account that is still connected is pulled again; `hai auth status` lists them."
+    )
+    return Reply({"source": source, "moved_to": aside}, text)
+
+
+def _age(days: int) -> str:
+    return {0: "up to today", 1: "up to yesterday"}.get(days, f"newest is {days:,} days old")

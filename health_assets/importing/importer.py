@@ -1,0 +1,186 @@
+"""One import: each file is read whole before any of it is stored, and so is each archive."""
+
+import stat
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import takewhile
+from pathlib import Path
+
+import polars as pl
+
+from health_assets.home import Home
+from health_assets.importing.paths import AskUnits, Progress
+from health_assets.importing.report import FileReport, ImportReport
+from health_assets.ledger.exercises import catalogue_of
+from health_assets.store import raw
+from health_assets.store.database import open_store
+from sources.errors import InputError
+from sources.files import registry
+from sources.files.archives import ArchiveError, Unpacker, is_zip
+from sources.files.reader import Context, GroupReader, Member, Reader
+from sources.frames import Batch, collect
+from sources.records import Rejection
+
+_LIFTS_NAMED = 8
+
+
+@dataclass
+class _Found:
+    """What an archive, or the loose files, have given so far. None of it is stored yet."""
+
+    read: list[tuple[FileReport, Batch | None]] = field(default_factory=list)
+    groups: dict[GroupReader, list[Member]] = field(default_factory=lambda: defaultdict(list))
+
+
+@dataclass
+class Importer:
+    home: Home
+    context: Context
+    ask_units: AskUnits | None = None
+    progress: Progress | None = None
+    _report: ImportReport = field(default_factory=ImportReport)
+    _loose: _Found = field(default_factory=_Found)
+    _recognised: int = 0
+
+    def add_folder(self, folder: Path, files: Iterable[Path]) -> None:
+        before = (self._recognised, len(self._report.files))
+        for path in files:
+            self.add_file(path, named=False)
+        if before == (self._recognised, len(self._report.files)):
+            self.fail(str(folder), f"It holds no file that we read. {registry.formats_read()}")
+
+    def add_file(self, path: Path, *, named: bool) -> None:
+        """A `named` file of another kind is an error. Any other is only counted."""
+        try:
+            if not stat.S_ISREG(path.stat().st_mode):
+                if named:
+                    self.fail(str(path), "It is not a regular file. Save it as one first.")
+                return
+            member = Member.of(path)
+            if is_zip(member):
+                self._add_archive(member, named=named)
+            elif not self._take(member, self._loose):
+                self._pass_over(member, named=named)
+        except (OSError, ArchiveError) as error:
+            self.fail(str(path), error)
+        self._store(self._loose)
+
+    def fail(self, name: str, cause: str | Exception) -> None:
+        self._report.files.append(FileReport(name, error=_explained(cause)))
+
+    def finish(self) -> ImportReport:
+        self._read_groups(self._loose)
+        self._store(self._loose)
+        return self._report
+
+    def _add_archive(self, archive: Member, *, named: bool) -> None:
+        found, before, skipped = _Found(), self._recognised, []
+        with ExitStack() as resources:
+            for member in Unpacker(resources).members(archive):
+                if not self._take(member, found):
+                    skipped.append(member.name)
+            self._read_groups(found)
+            if self._recognised == before:
+                self._pass_over(archive, named=named)
+                return
+            self._report.skipped += skipped
+            self._store(found)
+
+    def _pass_over(self, member: Member, *, named: bool) -> None:
+        if named:
+            self.fail(member.name, registry.why_unknown(member, self.context.fields))
+        else:
+            self._report.skipped.append(member.name)
+
+    def _take(self, member: Member, found: _Found) -> bool:
+        reader = registry.reader_of(member, self.context.fields)
+        if reader is None:
+            return False
+        self._recognised += 1
+        if isinstance(reader, GroupReader):
+            found.groups[reader].append(member)
+        else:
+            found.read.append(self._read(reader, [member]))
+        return True
+
+    def _read_groups(self, found: _Found) -> None:
+        found.read += [self._read(reader, members) for reader, members in found.groups.items()]
+
+    def _read(
+        self, reader: Reader | GroupReader, members: Sequence[Member]
+    ) -> tuple[FileReport, Batch | None]:
+        name = _common_name(members)
+        report = FileReport(name, reader.label, reader.feed.source)
+        context = self._context_for(name, sum(member.size for member in members))
+        try:
+            if isinstance(reader, GroupReader):
+                records = reader.read(members, context)
+            else:
+                records = reader.read(members[0], context)
+            batch = collect(reader.feed, records, context.today, context.fields)
+        except (InputError, OSError) as error:
+            return replace(report, error=_explained(error)), None
+        kinds = batch.frame["kind"]
+        report.dates = frozenset(batch.frame["date"].unique())
+        report.workouts, report.sets = (int((kinds == kind).sum()) for kind in ("workout", "set"))
+        report.rejections, report.hints = sorted(batch.rejections, key=_line), batch.hints
+        return report, batch
+
+    def _context_for(self, name: str, size: int) -> Context:
+        done = 0
+
+        def advance(count: int) -> None:
+            nonlocal done
+            done += count
+            if self.progress:
+                self.progress(name, min(done, size), size)
+
+        advance(0)
+        ask_units = partial(self.ask_units, name) if self.ask_units else None
+        return replace(self.context, ask_units=ask_units, progress=advance)
+
+    def _store(self, found: _Found) -> None:
+        for report, batch in found.read:
+            if batch:
+                report.changed = raw.add(self.home, batch)
+                report.hints += self._unmatched_lifts(batch.frame) if report.sets else []
+            self._report.files.append(report)
+        found.read.clear()
+
+    def _unmatched_lifts(self, frame: pl.DataFrame) -> list[str]:
+        with open_store(self.home) as store:
+            catalogue = catalogue_of(store)
+        counts = frame["exercise"].drop_nulls().value_counts()
+        by_use = counts.sort("count", "exercise", descending=[True, False])["exercise"]
+        names = [name for name in by_use if catalogue.match(name) is None]
+        if not names:
+            return []
+        more = f" and {len(names) - _LIFTS_NAMED} more" if len(names) > _LIFTS_NAMED else ""
+        return [
+            f"Not in the exercise catalogue: {', '.join(names[:_LIFTS_NAMED])}{more}. They count "
+            "in your total volume, but for no muscle group until `hai intake exercise` adds them."
+        ]
+
+
+def _explained(cause: str | Exception) -> str:
+    if isinstance(cause, OSError):
+        return f"It cannot be read: {cause.strerror or cause}. Check the path and its permissions."
+    return cause.message if isinstance(cause, InputError | ArchiveError) else str(cause)
+
+
+def _common_name(members: Sequence[Member]) -> str:
+    if len(members) == 1:
+        return members[0].name
+    folders = zip(
+        *(member.name.replace("\\", "/").split("/")[:-1] for member in members), strict=False
+    )
+    shared = [names[0] for names in takewhile(lambda names: len(set(names)) == 1, folders)]
+    return f"{'/'.join(shared) or '.'}/ ({len(members):,} files)"
+
+
+def _line(rejection: Rejection) -> int:
+    number = rejection.where.removeprefix("line ")
+    return int(number) if number.isdecimal() else 0

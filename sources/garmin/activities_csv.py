@@ -1,0 +1,130 @@
+"""The CSV that Garmin Connect's list of activities exports, in the account's language."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cache
+from itertools import pairwise
+from typing import Any
+
+from sources.feeds import Feed
+from sources.fields import WORKOUT_FIELDS
+from sources.files import dates, text
+from sources.files.cells import Column
+from sources.files.reader import M_PER_MILE, Context, Member, Reader
+from sources.files.table import Layout
+from sources.records import Hint, Record, Rejection, Sport, Workout
+from sources.sports import sport_named
+
+_NAMED = Layout(
+    {
+        "type": Column(("Activity Type", "Aktivitetstyp", "Aktivitätstyp"), "text", required=True),
+        "start": Column(("Date", "Datum"), "moment", required=True),
+        "distance": Column(("Distance", "Distans", "Distanz"), like=WORKOUT_FIELDS["distance_m"]),
+        "time": Column(("Time", "Tid", "Zeit"), "text", required=True),
+        "hr": Column(
+            ("Avg HR", "Medelpuls", "Ø Herzfrequenz", "Ø HF"), like=WORKOUT_FIELDS["average_hr"]
+        ),
+    }
+)
+# Every language has type, date, favourite, title, distance, calories and time first.
+_PLACES = {"type": 0, "start": 1, "distance": 4, "time": 6, "hr": 7}
+_HEART_RATE = re.compile(r"puls|card|heart|hart|syke|tetno|\b(hr|hf|fc|hs|st)\b|чсс|心", re.I)
+_DURATION = re.compile(r"(\d{1,3}):([0-5]\d):([0-5]\d(?:[.,]\d+)?)")
+_TWO_PARTS = re.compile(r"(\d{1,2}):([0-5]\d)")
+_TRACK = re.compile(r"track|bahn|\bban|baan|pist", re.I)
+# The two readings of 1:33 differ by a factor of 60, so at most one is within these speeds.
+_SLOWEST_M_S, _FASTEST_M_S = 0.4, 20
+_LEAST_IN_METRES = 25
+_IMPOSSIBLE_M_S = 100
+
+
+def _layout(member: Member) -> Layout | None:
+    if _NAMED.matches(member):
+        return _NAMED
+    for delimiter in text.DELIMITERS:
+        lines = (line for line in text.top_lines(member.head) if line.delimiter == delimiter)
+        for header, first in pairwise(lines):
+            if len(header.cells) >= 7 and _is_activity(first.cells):
+                return None if _is_activity(header.cells) else _by_place(header.cells)
+    return None
+
+
+def _is_activity(cells: tuple[str, ...]) -> bool:
+    return (
+        len(cells) >= 7
+        and ":" in cells[1]
+        and cells[2].lower() in ("true", "false")
+        and bool(_DURATION.fullmatch(cells[6]))
+    )
+
+
+def _by_place(names: tuple[str, ...]) -> Layout:
+    has_hr = len(names) > 7 and _HEART_RATE.search(names[7].replace("ę", "e"))
+    return Layout(
+        {
+            key: replace(_NAMED.columns[key], names=(names[place],))
+            for key, place in _PLACES.items()
+            if key != "hr" or has_hr
+        }
+    )
+
+
+def _read(member: Member, context: Context) -> Iterator[Record]:
+    layout = _layout(member) or _NAMED
+    table = layout.read(member, context)
+    yield from table.notes
+    unit_m = cache(lambda: 1000 if context.units_of("its distances") == "metric" else M_PER_MILE)
+    for where, row in table.rows:
+        sport, written = sport_named(row["type"] or ""), row["time"] or "--"
+        duration_s, distance_m = _duration_s(written), row.get("distance")
+        if distance_m and not _is_in_metres(row, sport, duration_s):
+            distance_m = round(distance_m * unit_m(), 1)
+        if duration_s is None and written != "--":
+            duration_s = _duration_by_speed_s(written, distance_m)
+            if duration_s is None:
+                reason = "must be H:MM:SS; a spreadsheet may have shortened it"
+                yield Rejection(where, "time", written[:80], reason)
+        yield Workout(row["start"], sport, duration_s, distance_m, row.get("hr"), where=where)
+    names = {row["type"] for _, row in table.rows if row["type"]}
+    if layout is not _NAMED and (others := sorted(n for n in names if sport_named(n) == "other")):
+        yield Hint(
+            f"These types count as other sports: {', '.join(others[:12])}. If one is running, "
+            "set Garmin Connect to English and export again."
+        )
+
+
+def _duration_s(written: str) -> float | None:
+    if parts := _DURATION.fullmatch(written):
+        return int(parts[1]) * 3600 + int(parts[2]) * 60 + float(parts[3].replace(",", "."))
+    # A spreadsheet can show 00:29:36 as 12:29:36 AM.
+    clock = dates.parse_clock(written) if written.lower().endswith("m") else None
+    return clock.hour * 3600 + clock.minute * 60 + clock.second if clock else None
+
+
+def _duration_by_speed_s(written: str, distance_m: float | None) -> float | None:
+    if not (distance_m and (parts := _TWO_PARTS.fullmatch(written))):
+        return None
+    least_s = int(parts[1]) * 60 + int(parts[2])
+    fits = (
+        s for s in (least_s, least_s * 60) if _SLOWEST_M_S * s <= distance_m <= _FASTEST_M_S * s
+    )
+    return next(fits, None)
+
+
+def _is_in_metres(row: Mapping[str, Any], sport: Sport, duration_s: float | None) -> bool:
+    """Pool swims, track runs and rowing are in metres, in an account that uses miles too."""
+    distance: float = row["distance"]
+    if sport == "swim" or (sport == "run" and _TRACK.search(row["type"])):
+        return distance >= _LEAST_IN_METRES
+    if sport != "other" or not duration_s:
+        return False
+    return distance * 1000 / duration_s > _IMPOSSIBLE_M_S and distance >= _LEAST_IN_METRES
+
+
+READER = Reader(
+    "Garmin Activities CSV",
+    Feed("garmin", "activities_csv", rank=70),
+    lambda member: _layout(member) is not None,
+    _read,
+)

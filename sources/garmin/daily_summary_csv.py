@@ -1,0 +1,61 @@
+"""health-agent-infra's daily_summary_export.csv: a row a day of Garmin's values."""
+
+from collections.abc import Iterator
+
+from sources.feeds import Feed
+from sources.fields import FIELDS, WORKOUT_FIELDS
+from sources.files.cells import Column
+from sources.files.reader import Context, Member, Reader
+from sources.files.table import Layout
+from sources.mappings import scaled, total
+from sources.records import Day, Hint, Record
+
+# `distance_m` and the intensity minutes cover the whole day, so they say nothing of running.
+_FIELDS = {
+    "steps": "steps",
+    "resting_hr": "resting_hr",
+    "health_hrv_value": "hrv_rmssd_ms",
+    "all_day_stress": "stress_score",
+    "sleep_score_overall": "sleep_score",
+    "acute_load": "acute_load",
+    "chronic_load": "chronic_load",
+}
+_STAGES = ("sleep_deep_sec", "sleep_light_sec", "sleep_rem_sec")
+_LAYOUT = Layout(
+    {
+        "date": Column(("date",), "day", required=True),
+        **{key: Column((key,), like=FIELDS[field]) for key, field in _FIELDS.items()},
+        **{
+            key: Column((key,), like=WORKOUT_FIELDS["duration_s"])
+            for key in (*_STAGES, "sleep_awake_sec")
+        },
+    },
+    one_of=("health_hrv_value", *_STAGES),
+    none_of=("sleep_hours", "hrv_rmssd_ms"),
+)
+
+
+def _read(member: Member, context: Context) -> Iterator[Record]:
+    table = _LAYOUT.read(member, context)
+    yield from table.notes
+    if "body_battery" in table.other_columns:
+        yield Hint("Its body battery is not the value on waking, so it was left out.")
+    has_stages = table.keys.issuperset(_STAGES)
+    spoiled = {note.where for note in table.notes if getattr(note, "field", "") in _STAGES}
+    for where, row in table.rows:
+        values = {field: row.get(key) for key, field in _FIELDS.items()}
+        if values["stress_score"] in (-1, -2):  # Garmin's marks for "not measured"
+            values["stress_score"] = None
+        if has_stages and where not in spoiled:
+            values["sleep_hours"] = scaled(total(map(row.get, _STAGES)), 1 / 3600, 2)
+        if values.get("sleep_hours"):
+            values["sleep_awake_min"] = scaled(row.get("sleep_awake_sec"), 1 / 60, 2)
+        yield Day(row["date"], values, where)
+
+
+READER = Reader(
+    "health-agent-infra daily_summary_export.csv",
+    Feed("garmin", "daily_summary_csv", rank=80),
+    _LAYOUT.matches,
+    _read,
+)

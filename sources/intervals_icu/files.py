@@ -1,0 +1,66 @@
+"""intervals.icu's wellness.csv and activities.csv."""
+
+from collections.abc import Iterator
+
+from sources.feeds import Feed
+from sources.fields import FIELDS, WORKOUT_FIELDS
+from sources.files.cells import Column
+from sources.files.reader import Context, Member, Reader
+from sources.files.table import Layout
+from sources.intervals_icu import records
+from sources.records import Record
+
+_SECONDS = WORKOUT_FIELDS["duration_s"]
+_WELLNESS = Layout(
+    {
+        "date": Column(("date", "id"), "day", required=True),
+        **{key: Column((key,), like=FIELDS[f]) for key, f in records.WELLNESS_FIELDS.items()},
+        "sleepSecs": Column(("sleepSecs",), like=_SECONDS),
+    },
+    one_of=("sleepSecs", "hrvSDNN", "ctlLoad", "ctl", "rampRate", "kcalConsumed"),
+    none_of=("hrv_rmssd_ms", "hrv_sdnn_ms", "start_date_local"),
+)
+_ACTIVITIES = Layout(
+    {
+        "start_date_local": Column(("start_date_local",), "moment", required=True),
+        "type": Column(("type",), "text", required=True),
+        "source": Column(("source",), "text"),
+        "distance": Column(("distance",), like=WORKOUT_FIELDS["distance_m"]),
+        "average_heartrate": Column(("average_heartrate",), like=WORKOUT_FIELDS["average_hr"]),
+        "icu_training_load": Column(("icu_training_load",), like=WORKOUT_FIELDS["load"]),
+        "icu_hrrc": Column(("icu_hrrc",), like=WORKOUT_FIELDS["hr_recovery_bpm"]),
+        "icu_ignore_hr": Column(("icu_ignore_hr",), "boolean"),
+        **{
+            key: Column((key,), like=_SECONDS)
+            for key in ("moving_time", "elapsed_time", *records.VIGOROUS_ZONE_COLUMNS)
+        },
+    }
+)
+
+
+def _read_wellness(member: Member, context: Context) -> Iterator[Record]:
+    table = _WELLNESS.read(member, context)
+    yield from table.notes
+    for where, row in table.rows:
+        yield from records.wellness(row, where)
+
+
+def _read_activities(member: Member, context: Context) -> Iterator[Record]:
+    table = _ACTIVITIES.read(member, context)
+    yield from table.notes
+    for where, row in table.rows:
+        yield from records.activity(row, where)
+
+
+WELLNESS = Reader(
+    "intervals.icu wellness CSV",
+    Feed("intervals_icu", "wellness_csv", rank=60),
+    _WELLNESS.matches,
+    _read_wellness,
+)
+ACTIVITIES = Reader(
+    "intervals.icu activities CSV",
+    Feed("intervals_icu", "activities_csv", rank=60),
+    _ACTIVITIES.matches,
+    _read_activities,
+)

@@ -1,0 +1,76 @@
+"""The exports of the lifting logs Strong and Hevy: a row a set."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, partial
+from typing import Any
+
+from sources.feeds import Feed
+from sources.fields import SET_FIELDS
+from sources.files.cells import Column
+from sources.files.reader import KG_PER_LB, Context, Member, Reader
+from sources.files.table import Layout
+from sources.mappings import scaled
+from sources.records import LiftSet, Record, Rejection
+
+_WEIGHT = SET_FIELDS["lifted_kg"]
+_KG_PER_UNIT = {"kg": 1.0, "kgs": 1.0, "lb": KG_PER_LB, "lbs": KG_PER_LB}
+_WEIGHTS = {
+    "kg": Column(("weight_kg", "Gewicht (kg)"), like=_WEIGHT),
+    "lb": Column(("weight_lbs", "Weight (lb)", "Gewicht (lbs)"), like=_WEIGHT),
+}
+_STRONG = Layout(
+    {
+        "start": Column(("Date", "Datum"), "moment", required=True),
+        "exercise": Column(("Exercise Name", "Name der Übung"), "text", required=True),
+        "set_type": Column(("Set Order", "Reihenfolge festlegen"), "text"),
+        "reps": Column(("Reps", "Wiederh."), required=True, like=SET_FIELDS["reps"]),
+        "weight": Column(("Weight", "Gewicht"), like=_WEIGHT),
+        "unit": Column(("Weight Unit",), "text"),
+        **_WEIGHTS,
+    }
+)
+_HEVY = Layout(
+    {
+        "start": Column(("start_time",), "moment", required=True),
+        "exercise": Column(("exercise_title",), "text", required=True),
+        "set_type": Column(("set_type",), "text"),
+        "reps": Column(("reps",), required=True, like=SET_FIELDS["reps"]),
+        **_WEIGHTS,
+    }
+)
+_WARM_UPS = ("w", "warmup", "warm up", "warm-up")
+
+
+def _read(layout: Layout, member: Member, context: Context) -> Iterator[Record]:
+    table = layout.read(member, context)
+    yield from table.notes
+    kg_per_unit = cache(lambda: 1.0 if context.units_of("its weights") == "metric" else KG_PER_LB)
+    for where, row in table.rows:
+        # Rest timers, notes, runs and planks have rows too, with neither reps nor a weight.
+        if not any(row.get(key) for key in ("reps", "weight", *_WEIGHTS)):
+            continue
+        if not row["exercise"]:
+            yield Rejection(where, "exercise", "", "is empty, so the set has no lift")
+            continue
+        yield LiftSet(
+            row["start"].date(),
+            f"{row['start']:%H:%M}",  # a spreadsheet drops the seconds
+            row["exercise"],
+            _lifted_kg(row, kg_per_unit),
+            row["reps"],
+            warmup=(row.get("set_type") or "").lower() in _WARM_UPS,
+            where=where,
+        )
+
+
+def _lifted_kg(row: Mapping[str, Any], kg_per_unit: Callable[[], float]) -> Any:
+    for unit in _WEIGHTS:
+        if row.get(unit) is not None:
+            return scaled(row[unit], _KG_PER_UNIT[unit])
+    if not (weight := row.get("weight")):
+        return weight
+    return scaled(weight, _KG_PER_UNIT.get((row.get("unit") or "").lower()) or kg_per_unit())
+
+
+STRONG = Reader("Strong CSV", Feed("strong", "csv"), _STRONG.matches, partial(_read, _STRONG))
+HEVY = Reader("Hevy CSV", Feed("hevy", "csv"), _HEVY.matches, partial(_read, _HEVY))
