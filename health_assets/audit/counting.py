@@ -1,0 +1,105 @@
+"""For each rule: how often it fired, and what came of it."""
+
+from datetime import timedelta
+
+import polars as pl
+
+from health_assets.audit import flags
+from health_assets.audit.report import SMALL_COUNT, Audit, Flag, NextMorning, RuleAudit
+from health_assets.audit.reviews import Reviews, reviews_by_rule
+from health_assets.audit.text import often_lines
+from health_assets.home import Home
+from health_assets.pipeline.refresh import fresh_store
+from health_assets.settings.load import load_settings
+from health_assets.settings.model import Settings
+from health_assets.store import tables
+from health_assets.store.database import Store
+from synthesis.firings import firings, has_data
+from synthesis.rulebook import Rule, rules
+
+_MORNING = ("sleep_hours", "hrv_ratio_vs_baseline", "resting_hr_ratio_vs_baseline")
+
+
+def audit_home(home: Home) -> Audit:
+    with fresh_store(home) as store:
+        return audit(store, load_settings(home))
+
+
+def flagged_lines(home: Home) -> list[str]:
+    """What an import ends with. Empty if the audit flags nothing."""
+    report = audit_home(home)
+    lines = often_lines(report)
+    silent = [r.rule_id for r in report.rules if r.flag and r.flag.kind == "cannot_fire"]
+    if silent:
+        lines.append(
+            f"These rules cannot fire on your data so far: {', '.join(silent)}. "
+            "`hai rules audit` says what each needs."
+        )
+    return lines
+
+
+def audit(store: Store, settings: Settings) -> Audit:
+    """Firings are those of the stored reconstruction, which `settings` must have made."""
+    snapshot = tables.read(store, "snapshot")
+    fired = firings(*(tables.read(store, name) for name in ("proposals", "breakers", "synthesis")))
+    days = int(snapshot.select(has_data().sum()).item())
+    evidence, signals = _ever_known(tables.read(store, "clean")), _ever_known(snapshot)
+    mornings = snapshot.select(pl.col("date") - timedelta(1), *_MORNING).filter(
+        pl.any_horizontal(pl.col(_MORNING).is_not_null())
+    )
+    reviews = reviews_by_rule(store, fired)
+    found = []
+    for rule in rules(settings):
+        metrics = [limit.metric for limit in rule.limits]
+        own = fired.filter(pl.col("rule_id") == rule.rule_id).join(
+            snapshot.select("date", *metrics), on="date"
+        )
+        # A night without the watch says nothing about where the hard stop's line belongs.
+        possible = snapshot[metrics[0]].count() if rule.authority == "hard_stop" else days
+        whole = max(possible, own.height)
+        if own.height:
+            flag = flags.fires_often(rule, own, whole, settings)
+        else:
+            flag = flags.cannot_fire(rule, evidence, signals) if days else None
+        reviewed = reviews.get(rule.rule_id, Reviews())
+        found.append(_counted(rule, own, whole, mornings, reviewed, flag))
+    return Audit(days, found)
+
+
+def _ever_known(frame: pl.DataFrame) -> set[str]:
+    return {column.name for column in frame if column.null_count() < frame.height}
+
+
+def _counted(
+    rule: Rule,
+    fired: pl.DataFrame,
+    days: int,
+    mornings: pl.DataFrame,
+    reviews: Reviews,
+    flag: Flag | None,
+) -> RuleAudit:
+    after_firing = mornings["date"].is_in(fired["date"].implode())
+    return RuleAudit(
+        rule_id=rule.rule_id,
+        kind=rule.kind,
+        authority=rule.authority,
+        days=days,
+        fired=fired.height,
+        rate=round(fired.height / days, 4) if days else 0.0,
+        changed_action=int(fired["changed_action"].sum()),
+        lifted=int((fired["state"] == "lifted").sum()),
+        overridden=int((fired["state"] == "overridden").sum()),
+        reviewed=reviews.reviewed,
+        followed=reviews.followed,
+        disagreed=reviews.disagreed,
+        small_count=0 < fired.height < SMALL_COUNT,
+        next_morning=_means(mornings.filter(after_firing)),
+        other_mornings=_means(mornings.filter(~after_firing)) if fired.height else None,
+        flag=flag,
+    )
+
+
+def _means(mornings: pl.DataFrame) -> NextMorning | None:
+    if mornings.is_empty():
+        return None
+    return NextMorning(mornings.height, *mornings.select(pl.col(_MORNING).mean().round(3)).row(0))

@@ -1,0 +1,214 @@
+"""What the rules would have said under other settings. Both sides are reconstructions."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from domains.settings import DomainSettings
+from health_assets.cli.output import columns, to_json
+from health_assets.home import Home
+from health_assets.pipeline.loop import run_stages
+from health_assets.pipeline.refresh import fresh_store
+from health_assets.pipeline.stages import STAGES, Run
+from health_assets.settings.load import (
+    Table,
+    assignment,
+    deep_merge,
+    flatten,
+    load_settings,
+    read_table,
+)
+from health_assets.settings.model import Settings
+from health_assets.store import tables
+from sources.errors import InputError
+from sources.settings import SourceSettings
+from synthesis.firings import firings, has_data
+from synthesis.rulebook import rules
+
+_DECIDING = ("proposals", "breakers", "synthesis")
+_DAYS_LISTED = 15
+Frames = Mapping[str, pl.DataFrame]
+
+
+@dataclass(frozen=True)
+class SettingChange:
+    key: str
+    before: Any
+    after: Any
+
+
+@dataclass(frozen=True)
+class ActionChange:
+    date: date
+    domain: str
+    before: str | None
+    after: str | None
+
+
+@dataclass(frozen=True)
+class VerdictChange:
+    date: date
+    before: str | None
+    after: str | None
+
+
+@dataclass(frozen=True)
+class Rate:
+    """The days on which a rule fired, and their share of the days with data."""
+
+    rule_id: str
+    fired_before: int
+    fired_after: int
+    rate_before: float
+    rate_after: float
+
+
+@dataclass(frozen=True)
+class Replay:
+    days: int
+    days_with_data: int
+    days_changed: int
+    settings: list[SettingChange]
+    changed: list[ActionChange]
+    verdicts_changed: list[VerdictChange]
+    rules: list[Rate]
+
+
+def overlay_of(config: Path | None, assignments: Sequence[str]) -> Table:
+    """The keys of a TOML file, under KEY=VALUE pairs."""
+    if config is None and not assignments:
+        raise InputError("Name the settings to try, with --set KEY=VALUE or --config FILE.")
+    overlay = read_table(config) if config else {}
+    for text in assignments:
+        key, equals, value = text.partition("=")
+        if not equals or not key.strip():
+            raise InputError(f"--set {text} is not KEY=VALUE. `hai config show` lists the keys.")
+        overlay = deep_merge(overlay, assignment(key.strip(), value.strip()))
+    return overlay
+
+
+def replay(
+    home: Home, overlay: Mapping[str, Any], first: date = date.min, last: date = date.max
+) -> Replay:
+    """Compare the current settings with `overlay` laid over them. Nothing is stored."""
+    current, tried = load_settings(home), load_settings(home, overlay)
+    unaffected = _unaffected(current, tried)
+    with fresh_store(home) as store:
+        stored = {name: tables.read(store, name) for name in {"snapshot", *_DECIDING, *unaffected}}
+    calendar = stored["snapshot"]["date"]
+    run = Run(home, tried, calendar[0], calendar[-1])
+    rerun = run_stages(run, "synthesis", given={name: stored[name] for name in unaffected})
+    within = pl.col("date").is_between(first, last)
+    before, after = ({name: f[name].filter(within) for name in _DECIDING} for f in (stored, rerun))
+    days = stored["snapshot"].select("date", has_data=has_data()).filter(within)
+    with_data = int(days["has_data"].sum())
+    actions = _differing(before, after, "action", "date", "domain")
+    verdicts = _differing(before, after, "verdict", "date")
+    return Replay(
+        days=days.height,
+        days_with_data=with_data,
+        days_changed=len({*actions["date"], *verdicts["date"]}),
+        settings=_setting_changes(current, tried),
+        changed=[ActionChange(*row) for row in actions.iter_rows()],
+        verdicts_changed=[VerdictChange(*row) for row in verdicts.iter_rows()],
+        rules=_rates(before, after, with_data, current, tried),
+    )
+
+
+def _unaffected(current: Settings, tried: Settings) -> tuple[str, ...]:
+    """The stored frames to start from. A package can read no settings but its own model's."""
+    changed = {name for name, value in tried if value != getattr(current, name)}
+    if changed & SourceSettings.model_fields.keys():
+        return ()
+    if changed & DomainSettings.model_fields.keys():
+        return ("intake", "clean")
+    return ("snapshot", *STAGES["proposals"].inputs)
+
+
+def _differing(before: Frames, after: Frames, column: str, *keys: str) -> pl.DataFrame:
+    old, new = (
+        side["synthesis"]
+        .select(*keys, pl.col(column).alias(name))
+        .unique(keys, maintain_order=True)
+        for name, side in (("before", before), ("after", after))
+    )
+    joined = old.join(new, on=keys, how="full", coalesce=True, maintain_order="left_right")
+    return joined.filter(pl.col("before").ne_missing(pl.col("after"))).sort(
+        "date", maintain_order=True
+    )
+
+
+def _setting_changes(current: Settings, tried: Settings) -> list[SettingChange]:
+    old, new = (dict(flatten(side.model_dump(mode="json"))) for side in (current, tried))
+    return [
+        SettingChange(key, old.get(key), value)
+        for key, value in new.items()
+        if value != old.get(key) and value not in ({}, "")
+    ]
+
+
+def _rates(before: Frames, after: Frames, days: int, *settings: Settings) -> list[Rate]:
+    counts = [dict(firings(**side)["rule_id"].value_counts().rows()) for side in (before, after)]
+    rates = []
+    for rule_id in dict.fromkeys(rule.rule_id for side in settings for rule in rules(side)):
+        old, new = (side.get(rule_id, 0) for side in counts)
+        # Some rules fire on days with no data, so the count can pass the days.
+        whole = max(days, old, new, 1)
+        rates.append(Rate(rule_id, old, new, round(old / whole, 4), round(new / whole, 4)))
+    return rates
+
+
+def replay_text(result: Replay) -> str:
+    if not result.settings:
+        return "Those are your settings already, so no day would differ."
+    tried = [(c.key, f"{_value(c.before)} -> {_value(c.after)}") for c in result.settings]
+    parts = [f"Trying:\n{columns(tried, '  ')}"]
+    if not result.days_with_data:
+        return f"{parts[0]}\n\nThose days hold no data to replay. Bring some in with `hai import`."
+    parts.append(
+        f"{result.days_changed} of {result.days} days would differ, "
+        f"{len(result.verdicts_changed)} of them in the verdict."
+    )
+    moved = [
+        (
+            r.rule_id,
+            f"{r.fired_before} ({r.rate_before:.0%})",
+            f"{r.fired_after} ({r.rate_after:.0%})",
+        )
+        for r in result.rules
+        if r.fired_before != r.fired_after
+    ]
+    if moved:
+        parts.append(columns([("Days on which it fires", "Now", "Tried"), *moved], "  "))
+    if result.days_changed:
+        parts.append(_days_text(result))
+    parts.append("Nothing was changed. To keep a setting: `hai config set KEY VALUE`.")
+    return "\n\n".join(parts)
+
+
+def _days_text(result: Replay) -> str:
+    lines: dict[date, list[tuple[str, str | None, str | None]]] = {}
+    for verdict in result.verdicts_changed:
+        lines[verdict.date] = [("verdict", verdict.before, verdict.after)]
+    for change in result.changed:
+        lines.setdefault(change.date, []).append((change.domain, change.before, change.after))
+    rows = [
+        ("" if index else day, name, f"{_words(before)} -> {_words(after)}")
+        for day in sorted(lines)[-_DAYS_LISTED:]
+        for index, (name, before, after) in enumerate(lines[day])
+    ]
+    more = len(lines) > _DAYS_LISTED
+    title = f"The last {_DAYS_LISTED} of those days (--json has all):" if more else "Those days:"
+    return f"{title}\n{columns(rows, '  ')}"
+
+
+def _words(token: str | None) -> str:
+    return (token or "no plan").replace("_", " ")
+
+
+def _value(value: object) -> str:
+    return "unset" if value is None else to_json(value, None)

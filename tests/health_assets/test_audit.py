@@ -1,0 +1,65 @@
+import shlex
+from datetime import timedelta
+
+import polars as pl
+import pytest
+
+from health_assets.audit.offers import rare_values
+from health_assets.settings.model import Settings
+from synthesis.rulebook import rules
+from tests.support.spreadsheet import import_days, short_sleeper
+
+
+def audited(hai):
+    return {rule["rule_id"]: rule for rule in hai("rules", "audit").json["rules"]}
+
+
+def test_each_value_offered_makes_its_rule_rare_when_replayed(hai, tmp_path, today, home):
+    days = short_sleeper()
+    imported = import_days(hai, tmp_path, today, days)
+    report = audited(hai)
+    assert report["sleep_critical"]["fired"] == sum(day["sleep_hours"] < 6.5 for day in days)
+    offered = {name: r["flag"] for name, r in report.items() if r["flag"] and r["flag"]["offer"]}
+    assert {"sleep_critical", "mental_overload", "X6a"} <= offered.keys()
+    for name, flag in offered.items():
+        replayed = hai(*shlex.split(flag["replay"])[1:]).json
+        (rate,) = (rule["rate_after"] for rule in replayed["rules"] if rule["rule_id"] == name)
+        assert rate <= (0.05 if name == "sleep_critical" else 0.1), name
+    assert offered["sleep_critical"]["replay"] in imported.out
+    assert not home.settings_path.exists()
+
+
+@pytest.mark.parametrize(("short_nights", "flagged"), [(4, False), (5, True)])
+def test_the_hard_stop_is_flagged_over_a_tenth_of_the_nights_known(
+    hai, tmp_path, today, short_nights, flagged
+):
+    nights = [{"sleep_hours": 6 if n < short_nights else 8} for n in range(40)]
+    import_days(hai, tmp_path, today - timedelta(100), [*nights, *[{"steps": 9000}] * 30])
+    report = audited(hai)
+    stop = report["sleep_critical"]
+    assert (stop["days"], bool(stop["flag"]), stop["small_count"]) == (40, flagged, True)
+    assert stop["next_morning"]["mornings"] == short_nights
+    assert stop["next_morning"]["sleep_hours"] == (6 * (short_nights - 1) + 8) / short_nights
+    assert "body_battery" in report["X6a"]["flag"]["message"]
+    assert report["resting_hr_spike_escalation"]["flag"]["kind"] == "cannot_fire"
+    assert report["sleep_debt_level_2"]["flag"] is None
+    assert "small count" in hai("rules", "audit", "--text").out
+
+
+@pytest.mark.parametrize(
+    ("rule_id", "readings", "offer"),
+    [
+        ("sleep_critical", {"sleep_duration": [4.0, 5.0, 5.77, 6.4]}, [5.7]),
+        ("sleep_debt_level_2", {"rolling_7d_sleep_debt": [12.0, 11.0, 9.0, 8.5]}, [9]),
+        ("consecutive_poor_sleep", {"consecutive_poor_sleep": [5, 4, 3, 2]}, [4]),
+        (
+            "X2",
+            {"calorie_deficit_kcal": [900.0, 600.0, 0.0], "protein_ratio": [0.5, 0.9, 0.655]},
+            [610, 0.65],
+        ),
+    ],
+)
+def test_an_offer_is_the_nearest_round_value(rule_id, readings, offer):
+    settings = Settings()
+    (rule,) = (rule for rule in rules(settings) if rule.rule_id == rule_id)
+    assert list(rare_values(rule.limits, pl.DataFrame(readings), 2, settings).values()) == offer
