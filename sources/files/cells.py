@@ -1,5 +1,7 @@
 """A table's cells as typed values. The date order and the decimal mark come from the whole file."""
 
+import re
+import string
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time
@@ -22,6 +24,7 @@ _BOOLEANS = {
         ("false", "no", "n", "0", "falsch", "faux", "falso", "onwaar", "falskt"), False
     ),
 }
+_UNITS = {"h": "hours", "hrs": "hours", "bpm": "hr"}
 _EXPECTED: dict[Kind, str] = {
     "number": "must be a number",
     "hours": "must be a number of hours, as 7.5 or 7:30",
@@ -47,6 +50,15 @@ class Column:
     required: bool = False
     like: Field | None = None
 
+    def without_unit(self, cell: str) -> str:
+        """A cell may repeat the unit that ends the column's name: "61 ms" under hrv_rmssd_ms."""
+        if not cell[-1:].isalpha():
+            return cell
+        unit = re.findall("[a-z]+", self.names[0].lower())[-1:]
+        number = cell.rstrip(string.ascii_letters)
+        written = cell[len(number) :].lower()
+        return number.rstrip() if number and [_UNITS.get(written, written)] == unit else cell
+
 
 @dataclass(frozen=True, slots=True)
 class Unreadable:
@@ -69,7 +81,7 @@ class Cells:
         """None for an empty cell, and `Unreadable` for one that is not of the column's kind."""
         kind = self.columns[key].kind
         if kind == "text":
-            return [cell or None for cell in self.texts[key]]
+            return [cell.replace("\u00a0", " ") or None for cell in self.texts[key]]
         parse, read = self._parser(key), dict[str, object]()
         for cell in dict.fromkeys(self.texts[key]):
             if cell.lower() in _NO_VALUE:
@@ -110,9 +122,9 @@ class Cells:
         return moment.date() if moment else None
 
     def _bedtime(self, cell: str) -> datetime | time | None:
-        if ":" not in cell:
-            return None
-        return dates.parse_clock(cell) or dates.parse_moment(cell, self._order)
+        moment = dates.parse_clock(cell) or dates.parse_moment(cell, self._order)
+        is_date_alone = isinstance(moment, datetime) and moment.time() == time() and ":" not in cell
+        return None if is_date_alone else moment
 
     def _of_kind(self, *kinds: Kind) -> list[str]:
         chosen = (cells for key, cells in self.texts.items() if self.columns[key].kind in kinds)

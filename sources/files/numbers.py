@@ -1,6 +1,7 @@
 """Numbers as spreadsheets write them: 7.5, 7,5, 1,234.5, 1.234,5, 1 234."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import Literal
 
@@ -14,7 +15,6 @@ _FORMS: dict[Mark, re.Pattern[str]] = {
     ),
     ",": re.compile(r"[-+]?(?:[1-9]\d{0,2}(?:[. '’]\d{3})+|\d*)(?:,\d+(?:[eE][-+]?\d+)?)?"),
 }
-_TYPOGRAPHY = str.maketrans("\u00a0\u202f\u2009\u2212", "   -")
 _GROUPS: dict[Mark, dict[int, int | None]] = {
     ".": str.maketrans("", "", ", '’"),
     ",": str.maketrans(",", ".", ". '’"),
@@ -23,7 +23,7 @@ _GROUPS: dict[Mark, dict[int, int | None]] = {
 
 def bare(cell: str) -> str:
     """Without a currency or per cent sign, or the apostrophe that marks a cell as text."""
-    return cell.translate(_TYPOGRAPHY).strip("$€£¥%' ")
+    return unicodedata.normalize("NFKC", cell).replace("\u2212", "-").strip("$€£¥%' ")
 
 
 def reads_two_ways(cell: str) -> bool:

@@ -9,6 +9,7 @@ from sources.files.reader import GroupReader, Member, Reader
 from sources.garmin import activities_csv as garmin_activities
 from sources.garmin import daily_summary_csv as garmin_summary
 from sources.garmin import export as garmin_export
+from sources.garmin import fit
 from sources.garmin import replies as garmin_replies
 from sources.intervals_icu import files as intervals_files
 from sources.intervals_icu import replies as intervals_replies
@@ -17,6 +18,7 @@ from sources.oura import replies as oura_replies
 
 READERS: tuple[Reader | GroupReader, ...] = (
     # Formats that a few bytes give away come before the tables.
+    fit.READER,
     apple_health.READER,
     garmin_export.READER,
     garmin_replies.READER,

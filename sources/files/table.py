@@ -67,7 +67,7 @@ class Layout:
         }
         cells = Cells(
             self.columns,
-            {key: [row[place].strip() for _, row in rows] for key, place in places.items()},
+            {key: _cells(self.columns[key], place, rows) for key, place in places.items()},
             [number for number, _ in rows],
             header.delimiter,
             context.date_order,
@@ -124,6 +124,11 @@ def _place(column: Column, header: Line, rows: _Rows) -> int | None:
         if places:
             return places[0]
     return None
+
+
+def _cells(column: Column, place: int, rows: _Rows) -> list[str]:
+    cells = [row[place].strip() for _, row in rows]
+    return list(map(column.without_unit, cells)) if column.kind in ("number", "hours") else cells
 
 
 def _typed_rows(
