@@ -1,0 +1,1 @@
+"""Cases and scenarios, run through the rules that make real plans."""
