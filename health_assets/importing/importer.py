@@ -6,12 +6,12 @@ from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import takewhile
 from pathlib import Path
 
 import polars as pl
 
 from health_assets.home import Home
+from health_assets.importing.batches import Read, common_name, condensed, reported
 from health_assets.importing.paths import AskUnits, Progress
 from health_assets.importing.report import FileReport, ImportReport
 from health_assets.ledger.exercises import catalogue_of
@@ -21,7 +21,7 @@ from sources.errors import InputError
 from sources.files import registry
 from sources.files.archives import ArchiveError, Unpacker, is_zip
 from sources.files.reader import Context, GroupReader, Member, Reader
-from sources.frames import Batch, collect
+from sources.frames import collect
 from sources.records import Rejection
 
 _LIFTS_NAMED = 8
@@ -31,7 +31,7 @@ _LIFTS_NAMED = 8
 class _Found:
     """What an archive, or the loose files, have given so far. None of it is stored yet."""
 
-    read: list[tuple[FileReport, Batch | None]] = field(default_factory=list)
+    read: list[Read] = field(default_factory=list)
     groups: dict[GroupReader, list[Member]] = field(default_factory=lambda: defaultdict(list))
 
 
@@ -66,7 +66,6 @@ class Importer:
                 self._pass_over(member, named=named)
         except (OSError, ArchiveError) as error:
             self.fail(str(path), error)
-        self._store(self._loose)
 
     def fail(self, name: str, cause: str | Exception) -> None:
         self._report.files.append(FileReport(name, error=_explained(cause)))
@@ -109,10 +108,8 @@ class Importer:
     def _read_groups(self, found: _Found) -> None:
         found.read += [self._read(reader, members) for reader, members in found.groups.items()]
 
-    def _read(
-        self, reader: Reader | GroupReader, members: Sequence[Member]
-    ) -> tuple[FileReport, Batch | None]:
-        name = _common_name(members)
+    def _read(self, reader: Reader | GroupReader, members: Sequence[Member]) -> Read:
+        name = common_name(member.name for member in members)
         report = FileReport(name, reader.label, reader.feed.source)
         context = self._context_for(name, sum(member.size for member in members))
         try:
@@ -122,12 +119,9 @@ class Importer:
                 records = reader.read(members[0], context)
             batch = collect(reader.feed, records, context.today, context.fields)
         except (InputError, OSError) as error:
-            return replace(report, error=_explained(error)), None
-        kinds = batch.frame["kind"]
-        report.dates = frozenset(batch.frame["date"].unique())
-        report.workouts, report.sets = (int((kinds == kind).sum()) for kind in ("workout", "set"))
-        report.rejections, report.hints = sorted(batch.rejections, key=_line), batch.hints
-        return report, batch
+            return Read(replace(report, error=_explained(error)))
+        batch.rejections.sort(key=_line)
+        return reported(report, batch)
 
     def _context_for(self, name: str, size: int) -> Context:
         done = 0
@@ -143,7 +137,8 @@ class Importer:
         return replace(self.context, ask_units=ask_units, progress=advance)
 
     def _store(self, found: _Found) -> None:
-        for report, batch in found.read:
+        for read in condensed(found.read):
+            report, batch = read.report, read.batch
             if batch:
                 report.changed = raw.add(self.home, batch)
                 report.hints += self._unmatched_lifts(batch.frame) if report.sets else []
@@ -169,16 +164,6 @@ def _explained(cause: str | Exception) -> str:
     if isinstance(cause, OSError):
         return f"It cannot be read: {cause.strerror or cause}. Check the path and its permissions."
     return cause.message if isinstance(cause, InputError | ArchiveError) else str(cause)
-
-
-def _common_name(members: Sequence[Member]) -> str:
-    if len(members) == 1:
-        return members[0].name
-    folders = zip(
-        *(member.name.replace("\\", "/").split("/")[:-1] for member in members), strict=False
-    )
-    shared = [names[0] for names in takewhile(lambda names: len(set(names)) == 1, folders)]
-    return f"{'/'.join(shared) or '.'}/ ({len(members):,} files)"
 
 
 def _line(rejection: Rejection) -> int:

@@ -15,6 +15,7 @@ from sources.errors import InputError
 
 DELIMITERS = ",;\t|"
 MAX_ROWS_ABOVE_HEADER = 30
+_STRAY_NULS = 3
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def key_of(name: str) -> str:
 def top_lines(head: bytes) -> tuple[Line, ...]:
     """The rows that may be the header, topmost first. Every table format asks, hence the cache."""
     text = decode(head)
-    if "\0" in text or text.lstrip().startswith(("{", "[{", "<")):
+    if text.count("\0") > _STRAY_NULS or text.lstrip().startswith(("{", "[{", "<")):
         return ()
     lines = []
     for delimiter in DELIMITERS:
@@ -73,7 +74,7 @@ def top_lines(head: bytes) -> tuple[Line, ...]:
 
 def rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     """Each row that is not blank, with the line on which it starts."""
-    lines = io.StringIO(text.rstrip("\x1a"), newline="").readlines()
+    lines = io.StringIO(text.rstrip("\x1a").replace("\0", "\ufffd"), newline="").readlines()
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     start = 0
     try:
