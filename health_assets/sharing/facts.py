@@ -1,5 +1,6 @@
 """All that a companion's questions draw on, read in one go. None of it is anyone's free text."""
 
+from bisect import bisect_left, bisect_right, insort
 from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
@@ -25,6 +26,7 @@ _READINGS = {
     "stress": ("stress_score", "manual_stress_score"),
     "daily_log": ("energy_level", "mental_load", "deep_work_hours", "spend", "single_transaction"),
 }
+_WORKOUTS_NEEDED = 10
 _TABLES = ("clean", "snapshot", "insights", "synthesis")
 
 
@@ -34,11 +36,12 @@ class Night(NamedTuple):
     date: date
     hrv_ms: float
     column: str
-    source: str | None
+    source: str
     deviation_sd: float | None
 
 
 class Workout(NamedTuple):
+    id: str
     date: date
     hr_recovery_bpm: float
     rank: float | None
@@ -81,9 +84,10 @@ def _gather(db: duckdb.DuckDBPyConnection, settings: Settings, day: date) -> Fac
 
         found += shareable_patterns(db, day)
     nights = db.execute(
-        "SELECT date, hrv_ms, 'hrv_' || hrv_kind || '_ms' AS name, "
-        "json_extract_string(field_sources, name), hrv_z_30d "
-        "FROM snapshot WHERE hrv_ms IS NOT NULL ORDER BY date"
+        "SELECT date, hrv_ms, series.field, series.key, hrv_z_30d FROM snapshot "
+        "JOIN (SELECT date, unnest(_series) AS series FROM clean) USING (date) "
+        "WHERE series.leads AND series.field = 'hrv_' || hrv_kind || '_ms' "
+        "AND hrv_ms IS NOT NULL ORDER BY date"
     ).fetchall()
     verdict = db.execute("SELECT any_value(verdict) FROM synthesis WHERE date = ?", [day])
     [(today,)] = verdict.fetchall()
@@ -91,11 +95,21 @@ def _gather(db: duckdb.DuckDBPyConnection, settings: Settings, day: date) -> Fac
 
 
 def _workouts(db: duckdb.DuckDBPyConnection) -> list[Workout]:
+    """Ranked as the snapshot ranks them. That holds one a day, and today's only tomorrow."""
     rows = db.execute(
-        "SELECT date - 1, hr_recovery_bpm, hr_recovery_rank FROM snapshot "
-        "WHERE hr_recovery_bpm IS NOT NULL ORDER BY date"
+        "SELECT date, _hr_recoveries_bpm FROM clean "
+        "WHERE _hr_recoveries_bpm IS NOT NULL ORDER BY date"
     ).fetchall()
-    return [Workout(*row) for row in rows]
+    workouts: list[Workout] = []
+    so_far: list[float] = []
+    for day, falls in rows:
+        for number, fall in enumerate(falls, 1):
+            insort(so_far, fall)
+            rank = (bisect_left(so_far, fall) + bisect_right(so_far, fall)) / 2 / len(so_far)
+            name = f"workout_{day}_{number}" if number > 1 else f"workout_{day}"
+            known = len(so_far) >= _WORKOUTS_NEEDED
+            workouts.append(Workout(name, day, fall, round(rank, 3) if known else None))
+    return workouts
 
 
 def _readings(db: duckdb.DuckDBPyConnection) -> list[Reading]:

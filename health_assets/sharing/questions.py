@@ -122,7 +122,7 @@ class HrrRecent(Question):
     )
 
     def draft(self, facts: Facts, limits: InsightSettings) -> Draft:
-        by_id = {f"workout_{workout.date}": workout for workout in reversed(facts.workouts)}
+        by_id = {workout.id: workout for workout in reversed(facts.workouts)}
         if not by_id:
             return Draft(facts.day, ["workouts"])
         workout = facts.workouts[-1] if self.workout_id is None else by_id.get(self.workout_id)
@@ -193,7 +193,7 @@ def _workout_insight(workout: Workout, limits: InsightSettings) -> Insight:
         share = limits.heart_rate_recovery_share
         direction = "below" if rank <= share else "above" if rank >= 1 - share else "usual"
     return Insight(
-        id=f"workout_{workout.date}",
+        id=workout.id,
         date=workout.date,
         kind=WORKOUT,
         categories=["workouts"],

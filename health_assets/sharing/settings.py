@@ -10,24 +10,30 @@ from sources.settings import Section
 class Switches(Section):
     """One switch a category. A category added later must default to off."""
 
-    hrv: bool = Field(True, description="HRV against your baseline")
-    resting_hr: bool = Field(True, description="Resting heart rate against your baseline")
-    sleep: bool = Field(True, description="Sleep against your baseline")
-    workouts: bool = Field(True, description="Training load and heart-rate recovery")
+    hrv: bool = Field(default=True, description="HRV against your baseline")
+    resting_hr: bool = Field(default=True, description="Resting heart rate against your baseline")
+    sleep: bool = Field(default=True, description="Sleep against your baseline")
+    workouts: bool = Field(default=True, description="Training load and heart-rate recovery")
     recovery_score: bool = Field(
-        True,
+        default=True,
         description="A blend of sleep, HRV, resting heart rate, load and soreness: "
         "it moves with them even when they are off",
     )
-    anomaly_alerts: bool = Field(True, description="Notable states of the categories that are on")
-    weight: bool = Field(False, description="Body weight; has readings only (share.raw)")
-    body_composition: bool = Field(False, description="Nothing is stored for it")
-    location: bool = Field(False, description="Nothing is stored for it")
-    nutrition: bool = Field(False, description="Food and fluid; has readings only (share.raw)")
-    stress: bool = Field(False, description="Stress scores; has readings only (share.raw)")
-    daily_log: bool = Field(False, description="Patterns in the daily log's built-in metrics")
+    anomaly_alerts: bool = Field(
+        default=True, description="Notable states of the categories that are on"
+    )
+    weight: bool = Field(default=False, description="Body weight; has readings only (share.raw)")
+    body_composition: bool = Field(default=False, description="Nothing is stored for it")
+    location: bool = Field(default=False, description="Nothing is stored for it")
+    nutrition: bool = Field(
+        default=False, description="Food and fluid; has readings only (share.raw)"
+    )
+    stress: bool = Field(default=False, description="Stress scores; has readings only (share.raw)")
+    daily_log: bool = Field(
+        default=False, description="Patterns in the daily log's built-in metrics"
+    )
     plan: bool = Field(
-        False,
+        default=False,
         description="Today's verdict alone. A blend of all categories: "
         "it moves with them even when they are off",
     )
