@@ -14,7 +14,8 @@ from health_assets.store.database import Store
 def read(store: Store, name: str, first: date = date.min, last: date = date.max) -> pl.DataFrame:
     """Oldest day first, and within a day in the order written."""
     query = f'SELECT * FROM "{name}" WHERE date BETWEEN ? AND ? ORDER BY date, rowid'
-    return store.db.sql(query, params=[first, last]).pl()
+    # Not `.pl()`, which imports PyArrow and NumPy.
+    return pl.DataFrame(store.db.sql(query, params=[first, last]))
 
 
 def replace_all(store: Store, frames: Mapping[str, pl.DataFrame], made_from: stamp.Stamp) -> None:
