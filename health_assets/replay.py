@@ -126,7 +126,9 @@ def _unaffected(current: Settings, tried: Settings) -> tuple[str, ...]:
         return ()
     if changed & DomainSettings.model_fields.keys():
         return ("intake", "clean")
-    return ("snapshot", *STAGES["proposals"].inputs)
+    if "proposals" in changed:
+        return ("snapshot", *STAGES["proposals"].inputs)
+    return ("intake", "snapshot", "proposals")
 
 
 def _differing(before: Frames, after: Frames, column: str, *keys: str) -> pl.DataFrame:

@@ -54,7 +54,7 @@ GAUGES = {
     "consecutive_poor_sleep": Gauge(
         "Poor nights in a row", "poor nights in a row:", ends="One night that is not poor"
     ),
-    "hrv_above_red_line_ms": Gauge("HRV", "yours is", " ms", zero="hrv_red_line_ms"),
+    "hrv_above_red_line_ms": Gauge("HRV", "yours is", " ms", decimals=1, zero="hrv_red_line_ms"),
     "load_ratio": _LOAD_RATIO,
     "acwr_ratio": _LOAD_RATIO,
     "energy_level": Gauge("Energy", "yours is"),
@@ -66,16 +66,18 @@ GAUGES = {
 def exit_text(breaker: Breaker, settings: SynthesisSettings) -> pl.Expr:
     """As: Sleep debt under 5 h (your debt is 6.2 h: 1.2 h over the line)."""
     gauge = _gauge(breaker.metric)
-    value = pl.col(breaker.metric)
     zero = pl.col(gauge.zero) if gauge.zero else pl.lit(0.0)
-    reading = sentence(f" ({gauge.reads} ", shown(value + zero, gauge.decimals), gauge.unit)
+    # Rounded first, so that the three numbers shown add up.
+    value = (zero + pl.col(breaker.metric)).round(gauge.decimals)
+    edge = (zero + breaker.value).round(gauge.decimals)
+    reading = sentence(f" ({gauge.reads} ", shown(value, gauge.decimals), gauge.unit)
     trips_high = breaker.operator in _HIGH
     if gauge.ends and trips_high:
         return sentence(breaker.exit or gauge.ends, reading, ")")
-    line = shown(zero + breaker.value) if gauge.zero else plain(breaker.value)
+    line = shown(edge) if gauge.zero else plain(breaker.value)
     before, after = _goal(gauge, breaker)
     goal = breaker.exit or sentence(before, line, after)
-    gap = (value - breaker.value).abs().round(gauge.decimals)
+    gap = (value - edge).abs().round(gauge.decimals)
     side = "over" if trips_high else "under"
     distance = (
         pl.when(gap == 0)

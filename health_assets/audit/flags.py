@@ -21,7 +21,8 @@ def fires_often(rule: Rule, fired: pl.DataFrame, days: int, settings: Settings) 
     enough = days >= report.MIN_DAYS and alarms >= report.MIN_FIRINGS
     if not rule.authority or not enough or alarms / days <= often:
         return None
-    name = f"The hard stop, {rule.rule_id}," if stop else rule.rule_id
+    name = f"{rule.rule_id} ({rule.slug})" if rule.kind == "x_rule" else rule.rule_id
+    name = f"The hard stop, {name}," if stop else name
     message = (
         f"{name} raised its alarm on {alarms} of {days} mornings ({alarms / days:.0%}), "
         "often enough to be ignored."
@@ -29,11 +30,12 @@ def fires_often(rule: Rule, fired: pl.DataFrame, days: int, settings: Settings) 
     offer = rare_values(rule.limits, fired, int(rare * days), settings)
     if not offer:
         return Flag("fires_often", f"{message} No value of its setting would make it rare.")
-    values = " and ".join(map(str, offer.values()))
+    units = {limit.setting: _unit(limit.metric) for limit in rule.limits}
+    values = " and ".join(f"{value} {units[key]}".rstrip() for key, value in offer.items())
     sets = " ".join(f"--set {key}={value}" for key, value in offer.items())
     return Flag(
         "fires_often",
-        f"{message} At {values} it would have fired on {rare:.0%} at most.",
+        f"{message} With the line at {values} it would have fired on {rare:.0%} at most.",
         offer,
         f"hai replay {sets}",
     )
@@ -54,3 +56,7 @@ def cannot_fire(rule: Rule, evidence: Collection[str], signals: Collection[str])
         missing = dict.fromkeys(columns[0] for columns in reads.values())
         cause = f"none of your sources or entries gives {' or '.join(missing)}"
     return Flag("cannot_fire", f"{rule.rule_id} cannot fire: {cause}.")
+
+
+def _unit(metric: str) -> str:
+    return SIGNALS[metric].unit if metric in SIGNALS else ""

@@ -31,7 +31,7 @@ class Flag:
 
 @dataclass(frozen=True)
 class RuleAudit:
-    """Counts of days. `rate` is `fired` over `days`: those with data, or the hard stop's reading."""
+    """Counts of days. `days` are those with data; for the hard stop, those with its reading."""
 
     rule_id: str
     kind: str
