@@ -13,6 +13,7 @@ from health_assets.store import raw
 from health_assets.store.database import open_store
 from health_assets.store.journal import Entry
 from sources.feeds import Feed
+from sources.fields import Value
 from sources.frames import collect
 from sources.records import Day, LiftSet, Record, Workout
 
@@ -30,7 +31,7 @@ _RUNS = {
     "easy_z2": _Run(45, 5.7, 136, 0),
     "long": _Run(95, 5.6, 141, 3),
 }
-_CAMP_FACTOR = 1.8
+_CAMP_FACTOR = 2.0
 # Name, kilograms and reps; three sets of each.
 _LIFTS = {
     "strength_upper": (
@@ -64,7 +65,7 @@ def _watch(day: StoryDay) -> Iterator[Record]:
     noise, short_hours = day.dice.gauss, max(0, 7.8 - day.sleep_hours)
     awake_min = round(max(4, noise(20, 5) + 10 * short_hours))
     woke = datetime.combine(day.date, time(6, 45)) + timedelta(minutes=round(noise(0, 10)))
-    morning = {
+    morning: dict[str, Value] = {
         "sleep_hours": day.sleep_hours,
         "sleep_start": woke - timedelta(minutes=round(60 * day.sleep_hours) + awake_min),
         "sleep_end": woke,
