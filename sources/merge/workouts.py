@@ -19,6 +19,8 @@ _ZONE_STEP_S = 15 * 60
 _ZONE_SLACK_S = 60
 _MAX_ZONE_SHIFT_S = 14 * 3600
 _MEASURES_AGREE_WITHIN = 0.02
+# Every app writes its own copy there. Any other feed lists what the person sees at the vendor.
+_HOLDS_COPIES = "apple_health"
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,11 @@ def _copies(workouts: pl.DataFrame) -> pl.DataFrame:
             (sport == other) | (sport == "other") | (other == "other"),
         )
         .with_columns(lag_s=(pl.col("start") - pl.col("start_other")).dt.total_seconds())
-        .filter(_overlap() | (_two_feeds() & (_close_start() | _other_zone())))
+        .filter(
+            pl.when(_two_feeds())
+            .then(_overlap() | _close_start() | _other_zone())
+            .otherwise(_overlap() & (pl.col("source") == _HOLDS_COPIES))
+        )
     )
 
 
@@ -68,7 +74,7 @@ def _close_start() -> pl.Expr:
 
 
 def _overlap() -> pl.Expr:
-    """Over half of the shorter one. An aggregator holds two apps' copies in a single feed."""
+    """Over half of the shorter one."""
     lag, mine, other = pl.col("lag_s"), pl.col("duration_s"), pl.col("duration_s_other")
     shared = pl.min_horizontal(lag + mine, other) - pl.max_horizontal(lag, 0)
     return mine.is_not_null() & other.is_not_null() & (shared > pl.min_horizontal(mine, other) / 2)

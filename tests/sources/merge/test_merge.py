@@ -78,7 +78,7 @@ def test_a_resting_hr_that_equals_the_14_before_it_is_a_setting(feed, repeats):
         pytest.param(workout(0, "whoop", "07:03"), 1, id="a close start"),
         pytest.param(workout(0, "whoop", "07:12", duration_s=2100), 1, id="detected late"),
         pytest.param(workout(0, "garmin", feed="api", **RUN), 1, id="a second feed"),
-        pytest.param(workout(0, "garmin", "07:00:20", **RUN), 1, id="twice in one feed"),
+        pytest.param(workout(0, "garmin", "07:08", **RUN), 2, id="two that one vendor lists"),
         pytest.param(workout(0, "apple_health", "12:30", **RUN), 1, id="another zone"),
         pytest.param(workout(0, "intervals_icu", sport="other"), 1, id="a stub of it"),
         pytest.param(workout(0, "garmin", "17:00", **RUN), 2, id="the same route home"),
@@ -91,6 +91,11 @@ def test_a_workout_counts_once(other, runs):
     found = first_day([workout(0, **RUN), other])
     assert found[RUNS] == runs
     assert found["run_duration_s"] == 3000 + (runs - 1) * (other.get("duration_s") or 0)
+
+
+def test_two_apps_copies_in_apple_health_count_once():
+    rows = [workout(0, "apple_health", at, **RUN) for at in ("07:00", "07:00:20")]
+    assert first_day(rows)["run_distance_m"] == 10_000
 
 
 def test_three_copies_fill_each_others_blanks_and_another_run_adds_its_distance():
