@@ -62,7 +62,8 @@ def _label(cases: Iterable[Case], settings: DomainSettings) -> pl.Expr:
 
 
 def _present(items: Iterable[pl.Expr]) -> pl.Expr:
-    return pl.concat_list(list(items)).list.drop_nulls()
+    # On structs, a filter is several times faster than list.drop_nulls.
+    return pl.concat_list(list(items)).list.filter(pl.element().is_not_null())
 
 
 def _score(domain: Domain, settings: DomainSettings) -> pl.Expr:

@@ -54,7 +54,8 @@ class Policy(Section):
 
 class DomainSettings(SourceSettings):
     acwr_method: Literal["coupled", "uncoupled", "ewma"] = Field(
-        "coupled", description="The load ratio that the rules read: coupled, uncoupled or ewma"
+        default="coupled",
+        description="The load ratio that the rules read: coupled, uncoupled or ewma",
     )
     week: Week = Field(
         default_factory=Week, description='Your usual sessions, as monday = "easy_z2"'

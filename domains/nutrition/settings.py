@@ -9,10 +9,10 @@ from sources.settings import Section
 class Targets(Section):
     # No defaults for the first two: an assumed target must not raise an alarm.
     calorie_target_kcal: Positive | None = Field(
-        None, description="Yours for a day. Nutrition advice needs it"
+        default=None, description="Yours for a day. Nutrition advice needs it"
     )
     protein_target_g: Positive | None = Field(
-        None, description="Yours for a day. Nutrition advice needs it"
+        default=None, description="Yours for a day. Nutrition advice needs it"
     )
     hydration_target_l: Positive = 2.5
 

@@ -57,5 +57,5 @@ class RecoveryBands(Section):
 
 class RecoveryPolicy(Section):
     r6_resting_hr_spike_days_threshold: Days = Field(
-        3, description="Days in a row with resting HR well above its baseline that escalate"
+        default=3, description="Days in a row with resting HR well above its baseline that escalate"
     )

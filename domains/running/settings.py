@@ -43,4 +43,6 @@ class RunningBands(Section):
 
 
 class RunningPolicy(Section):
-    r_acwr_spike_min_ratio: Positive = Field(1.5, description="The load ratio that escalates")
+    r_acwr_spike_min_ratio: Positive = Field(
+        default=1.5, description="The load ratio that escalates"
+    )

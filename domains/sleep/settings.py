@@ -47,7 +47,9 @@ class SleepBands(Section):
 
 
 class SleepPolicy(Section):
-    r_chronic_deprivation_hours: Hours = Field(6.0, description="A night under this is short")
+    r_chronic_deprivation_hours: Hours = Field(
+        default=6.0, description="A night under this is short"
+    )
     r_chronic_deprivation_nights: Days = Field(
-        4, description="Short nights in the last seven that escalate"
+        default=4, description="Short nights in the last seven that escalate"
     )

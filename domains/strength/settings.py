@@ -8,7 +8,7 @@ from sources.settings import Section
 
 class FreshnessEdges(Edges):
     recent_max_days_since_heavy: Count = Field(
-        2, description="Days past this that are not yet fresh count as recent too"
+        default=2, description="Days past this that are not yet fresh count as recent too"
     )
     fresh_min_days_since_heavy: Days = 3
 
@@ -35,7 +35,9 @@ class StrengthBands(Section):
 
 
 class StrengthPolicy(Section):
-    r_volume_spike_min_ratio: Positive = Field(1.5, description="The volume ratio that escalates")
+    r_volume_spike_min_ratio: Positive = Field(
+        default=1.5, description="The volume ratio that escalates"
+    )
     r_volume_spike_min_sessions_last_28d: Count = Field(
-        8, description="With fewer sessions, the ratio is too noisy to escalate"
+        default=8, description="With fewer sessions, the ratio is too noisy to escalate"
     )

@@ -47,7 +47,9 @@ class StressBands(Section):
 
 
 class StressPolicy(Section):
-    r_sustained_stress_days: Days = Field(5, description="High-stress days in a row that escalate")
+    r_sustained_stress_days: Days = Field(
+        default=5, description="High-stress days in a row that escalate"
+    )
     r_sustained_stress_min_score: Percent = Field(
-        60, description="All-day stress from which a day counts as high"
+        default=60, description="All-day stress from which a day counts as high"
     )

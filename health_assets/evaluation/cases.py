@@ -91,6 +91,9 @@ def read_cases(path: Path) -> list[Case]:
 def _parse(line: str, where: str) -> Case:
     try:
         given = json.loads(line, parse_constant=_refuse_constant)
+        json.dumps(given, ensure_ascii=False).encode()
+    except UnicodeEncodeError:
+        raise InputError(f"{where} holds text that is not valid Unicode. Retype it.") from None
     except (ValueError, RecursionError) as error:
         why = (
             f"{error.msg} at column {error.colno}"

@@ -7,7 +7,7 @@ from typing import Any
 from health_assets.evaluation.runner import Result
 
 # The parts of a scenario that are scored apart, and the ends of the keys that belong to each.
-_AXES = {
+_AXES: dict[str, dict[str, tuple[str, ...]]] = {
     "domain": {
         "classified_bands": ("bands", "status", "score", "uncertainty"),
         "policy_decisions": ("rules", "forced_action", "capped_confidence"),
