@@ -15,6 +15,7 @@ from health_assets.importing.batches import Read, common_name, condensed, report
 from health_assets.importing.paths import AskUnits, Progress
 from health_assets.importing.report import FileReport, ImportReport
 from health_assets.ledger.exercises import catalogue_of
+from health_assets.reference import database, history
 from health_assets.store import raw
 from health_assets.store.database import open_store
 from sources.errors import InputError
@@ -33,6 +34,8 @@ class _Found:
 
     read: list[Read] = field(default_factory=list)
     groups: dict[GroupReader, list[Member]] = field(default_factory=lambda: defaultdict(list))
+    database_parts: list[Member] = field(default_factory=list)
+    histories: list[history.History] = field(default_factory=list)
 
 
 @dataclass
@@ -95,6 +98,10 @@ class Importer:
             self._report.skipped.append(member.name)
 
     def _take(self, member: Member, found: _Found) -> bool:
+        if database.is_part(member):
+            self._recognised += 1
+            found.database_parts.append(member)
+            return True
         reader = registry.reader_of(member, self.context.fields)
         if reader is None:
             return False
@@ -107,6 +114,11 @@ class Importer:
 
     def _read_groups(self, found: _Found) -> None:
         found.read += [self._read(reader, members) for reader, members in found.groups.items()]
+        for member, log in database.with_logs(found.database_parts):
+            try:
+                found.histories.append(history.read(member, log, self.context))
+            except (InputError, OSError) as error:
+                self.fail(member.name, error)
 
     def _read(self, reader: Reader | GroupReader, members: Sequence[Member]) -> Read:
         name = common_name(member.name for member in members)
@@ -144,6 +156,7 @@ class Importer:
                 report.hints += self._unmatched_lifts(batch.frame) if report.sets else []
             self._report.files.append(report)
         found.read.clear()
+        self._report.files += [history.store(self.home, whole) for whole in found.histories]
 
     def _unmatched_lifts(self, frame: pl.DataFrame) -> list[str]:
         with open_store(self.home) as store:

@@ -43,6 +43,8 @@ READERS: tuple[Reader | GroupReader, ...] = (
     daily_csv.READER,
     diaries.MYFITNESSPAL_WEIGHTS,
 )
+# It also fills the journal, so the application reads it.
+STATE_DB_LABEL = "health-agent-infra state.db"
 _OTHER_ARCHIVES = (b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!", b"BZh", b"\xfd7zXZ")
 _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 _WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".xlsb", ".ods", ".numbers")
@@ -59,7 +61,7 @@ def reader_of(member: Member, fields: Mapping[str, Field] = FIELDS) -> Reader | 
 
 
 def formats_read() -> str:
-    labels = dict.fromkeys(reader.label for reader in READERS)
+    labels = {reader.label for reader in READERS} | {STATE_DB_LABEL}
     return f"We read these, bare, in folders or zipped: {'; '.join(sorted(labels, key=str.lower))}."
 
 

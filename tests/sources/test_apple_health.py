@@ -1,9 +1,12 @@
 import io
+import json
+import zipfile
 from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 import pytest
 
+from health_assets.importing import import_paths
 from sources.apple_health import stream
 from sources.apple_health.export import READER
 from sources.errors import InputError
@@ -198,3 +201,29 @@ def test_progress_adds_up_to_the_files_size():
     counts = []
     read(export(PULSE), progress=counts.append)
     assert sum(counts) == len(export(PULSE))
+
+
+def test_the_real_exports_give_their_expected_values(shared):
+    facts = json.loads((shared / "samples/expected.json").read_text())
+    facts = [fact for fact in facts if fact["file"].startswith("apple_health/")]
+    frames = {}
+    for name in {fact["file"] for fact in facts}:
+        path = shared / "samples" / name
+        if path.suffix == ".zip":
+            path = zipfile.Path(path, "apple_health_export/export.xml")
+        frames[name] = read(path.read_bytes(), "UTC").frame
+    assert facts
+    for fact in facts:
+        column = fact["field"].removeprefix("run_")
+        day = frames[fact["file"]].filter(date=date.fromisoformat(fact["date"]))
+        expected = fact["value"] and pytest.approx(fact["value"], rel=0.001)
+        assert day[column].max() == expected, fact
+
+
+def test_a_translated_export_is_found_in_its_zip_and_nothing_beside_it(home, tmp_path):
+    with zipfile.ZipFile(tmp_path / "export.zip", "w") as archive:
+        archive.writestr("apple_health_export/导出.xml", export(PULSE))
+        archive.writestr("apple_health_export/export_cda.xml", "<ClinicalDocument/>")
+        archive.writestr("__MACOSX/apple_health_export/._导出.xml", b"\0\5\x16\7")
+    (report,) = import_paths(home, [tmp_path / "export.zip"]).files
+    assert (report.source, report.dates) == ("apple_health", {date(2024, 3, 2)})
