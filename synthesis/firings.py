@@ -2,62 +2,52 @@
 
 import polars as pl
 
-from synthesis.ladders import LADDERS
+_KEYS = ("date", "rule_id", "state")
+_ENFORCED = pl.lit("enforced")
 
 
 def firings(
     proposals: pl.DataFrame, breakers: pl.DataFrame, synthesis: pl.DataFrame
 ) -> pl.DataFrame:
-    """A row for each date and rule that fired: state, the domains it met, and `changed_action`.
+    """A row for each date and rule that fired: its state, and `changed_action`.
 
     The state is enforced, lifted, overridden or advisory.
     """
-    rule_id = pl.col("rule_id")
+    rule_id, state = pl.col("rule_id"), pl.col("state")
     escalated = (rule_id == pl.col("escalation")).fill_null(False)
     of_domains = (
         proposals.lazy()
-        .select("date", "domain", "policy_decisions", "escalation", "escalation_state")
+        .join(synthesis.lazy().select("date", "domain", "changed_by"), on=("date", "domain"))
+        .select("date", "policy_decisions", "escalation", "escalation_state", "changed_by")
         .explode("policy_decisions")
         .unnest("policy_decisions")
         .filter(pl.col("decision") != "allow")
+        .with_columns(state=pl.when(escalated).then("escalation_state").otherwise(_ENFORCED))
         .select(
-            "date",
-            "rule_id",
-            "domain",
-            state=pl.when(escalated).then("escalation_state").otherwise(pl.lit("enforced")),
-            forces=escalated & (pl.col("escalation_state") == "enforced"),
+            *_KEYS,
+            changed_action=escalated & (state == _ENFORCED) & pl.col("changed_by").is_null(),
         )
     )
     across = (
         synthesis.lazy()
-        .select("date", "domain", "firings")
+        .select("date", "firings", "changed_by")
         .explode("firings")
         .unnest("firings")
         .drop_nulls("rule_id")
-        .select(
-            "date",
-            "rule_id",
-            "domain",
-            state=pl.col("state").replace({"applied": "enforced", "outranked": "enforced"}),
-            forces=pl.lit(False),
-        )
+        .with_columns(state=pl.when(state == "overridden").then(state).otherwise(_ENFORCED))
+        .select(*_KEYS, changed_action=rule_id.eq_missing(pl.col("changed_by")))
     )
-    tripped = pl.concat(
-        breakers.lazy().select(
-            "date", rule_id="breaker", domain=pl.lit(domain), state="state", forces=pl.lit(False)
-        )
-        for domain in LADDERS
-    )
-    final = synthesis.lazy().select("date", "domain", "changed_by")
-    decided = (pl.col("changed_by") == rule_id) | (
-        pl.col("forces") & pl.col("changed_by").is_null()
+    deciders = synthesis.lazy().select("date", rule_id="changed_by", changed_action=True).unique()
+    tripped = (
+        breakers.lazy()
+        .select("date", rule_id="breaker", state="state")
+        .join(deciders, on=("date", "rule_id"), how="left", maintain_order="left")
     )
     return (
         pl.concat([of_domains, across, tripped])
-        .join(final, on=("date", "domain"), how="left", maintain_order="left")
-        .group_by("date", "rule_id", maintain_order=True)
-        .agg(pl.col("state").first(), domains="domain", changed_action=decided.any())
-        .sort("date", maintain_order=True)
+        .group_by("date", "rule_id")
+        .agg(state.first(), pl.col("changed_action").any())
+        .sort("date", "rule_id")
         .collect()
     )
 

@@ -47,7 +47,7 @@ def audit(store: Store, settings: Settings) -> Audit:
     mornings = snapshot.select(pl.col("date") - timedelta(1), *_MORNING).filter(
         pl.any_horizontal(pl.col(_MORNING).is_not_null())
     )
-    reviews = reviews_by_rule(store, fired)
+    reviews = reviews_by_rule(store)
     found = []
     for rule in rules(settings):
         metrics = [limit.metric for limit in rule.limits]
@@ -61,7 +61,7 @@ def audit(store: Store, settings: Settings) -> Audit:
             flag = flags.fires_often(rule, own, whole, settings)
         else:
             flag = flags.cannot_fire(rule, evidence, signals) if days else None
-        reviewed = reviews.get(rule.rule_id, Reviews())
+        reviewed = reviews.get(rule.rule_id.lower(), Reviews())
         found.append(_counted(rule, own, whole, mornings, reviewed, flag))
     return Audit(days, found)
 
@@ -89,9 +89,9 @@ def _counted(
         changed_action=int(fired["changed_action"].sum()),
         lifted=int((fired["state"] == "lifted").sum()),
         overridden=int((fired["state"] == "overridden").sum()),
-        reviewed=reviews.reviewed,
-        followed=reviews.followed,
-        disagreed=reviews.disagreed,
+        reviewed=len(reviews.reviewed),
+        followed=len(reviews.reviewed - reviews.ignored),
+        disagreed=len(reviews.disagreed),
         small_count=0 < fired.height < SMALL_COUNT,
         next_morning=_means(mornings.filter(after_firing)),
         other_mornings=_means(mornings.filter(~after_firing)) if fired.height else None,

@@ -1,41 +1,62 @@
-"""What the person said of the days on which a rule held."""
+"""What the person said of each rule. An outcome answers the plan as issued, so that is read."""
 
-import re
+import json
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from datetime import date
+from typing import Any
 
-import polars as pl
-
+from health_assets.plans.document import Plan
 from health_assets.store.database import Store
-from health_assets.store.journal import Entry
+
+_OUTCOMES = """
+SELECT r.daily_plan_id, r.domain, e.data FROM entry_history e
+JOIN recommendations r ON r.recommendation_id = (e.data ->> 'recommendation_id')
+WHERE e.kind = 'outcome' AND NOT e.superseded ORDER BY e.seq
+"""
+_DOCUMENTS = (
+    "SELECT daily_plan_id, document FROM issued_plans WHERE list_contains(?, daily_plan_id)"
+)
 
 
 @dataclass
 class Reviews:
-    reviewed: int = 0
-    followed: int = 0
-    disagreed: int = 0
+    """Days. One counts as followed if no reviewed domain that the rule met was ignored."""
+
+    reviewed: set[date] = field(default_factory=set)
+    ignored: set[date] = field(default_factory=set)
+    disagreed: set[date] = field(default_factory=set)
 
 
-def reviews_by_rule(store: Store, fired: pl.DataFrame) -> dict[str, Reviews]:
-    """Counts days. A day is followed if every reviewed domain that the rule met was."""
-    outcomes: dict[date, dict[str, Entry]] = defaultdict(dict)
-    for entry in store.entries("outcome"):
-        outcomes[entry.date][str(entry.data.get("domain"))] = entry
-    counts: dict[str, Reviews] = defaultdict(Reviews)
-    held = fired.filter(pl.col("date").is_in(list(outcomes)))
-    for day, rule_id, state, domains in held.select("date", "rule_id", "state", "domains").rows():
-        counts[rule_id].disagreed += any(_names(e, rule_id) for e in outcomes[day].values())
-        met = [outcomes[day][domain] for domain in domains if domain in outcomes[day]]
-        if met and state in ("enforced", "advisory"):
-            counts[rule_id].reviewed += 1
-            counts[rule_id].followed += all(
-                entry.data.get("followed_recommendation") is True for entry in met
-            )
-    return counts
+def reviews_by_rule(store: Store) -> dict[str, Reviews]:
+    """Keyed by the rule's id in lower case, since people type the ids that they disagree with."""
+    outcomes: dict[str, dict[str, dict[str, Any]]] = defaultdict(dict)
+    for row in store.rows(_OUTCOMES):
+        outcomes[row["daily_plan_id"]][row["domain"]] = json.loads(row["data"])
+    found: dict[str, Reviews] = defaultdict(Reviews)
+    for row in store.rows(_DOCUMENTS, list(outcomes)) if outcomes else ():
+        plan, by_domain = Plan.from_json(row["document"]), outcomes[row["daily_plan_id"]]
+        for rule_id, domain in _held(plan):
+            if outcome := by_domain.get(domain):
+                found[rule_id.lower()].reviewed.add(plan.date)
+                if outcome.get("followed_recommendation") is not True:
+                    found[rule_id.lower()].ignored.add(plan.date)
+        for outcome in by_domain.values():
+            for firing_id in outcome.get("disagreed_firing_ids") or ():
+                found[str(firing_id).partition(":")[0].lower()].disagreed.add(plan.date)
+    return found
 
 
-def _names(outcome: Entry, rule_id: str) -> bool:
-    word = re.compile(rf"(?<![a-z0-9]){re.escape(rule_id)}(?![a-z0-9])", re.IGNORECASE)
-    return any(word.search(str(text)) for text in outcome.data.get("disagreed_firing_ids") or ())
+def _held(plan: Plan) -> Iterator[tuple[str, str]]:
+    """Each rule that stood in the plan, with a domain that it met."""
+    yield from ((f.rule_id, f.domain) for f in plan.firings if f.state != "overridden")
+    for breaker in plan.breakers:
+        if breaker.state != "overridden":
+            yield from ((breaker.breaker, domain) for domain in breaker.ceilings or ())
+    for item in plan.recommendations:
+        proposal = item.proposal
+        overridden = proposal.escalation if proposal.escalation_state == "overridden" else None
+        for decision in proposal.policy_decisions:
+            if decision.decision != "allow" and decision.rule_id != overridden:
+                yield decision.rule_id, item.domain

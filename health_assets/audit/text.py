@@ -55,7 +55,7 @@ def _counts(rule: RuleAudit) -> tuple[object, ...]:
         rule.lifted if rule.authority == "liftable" else None,
         rule.overridden if rule.authority in ("firm", "liftable") else None,
         f"{rule.followed} of {rule.reviewed}" if rule.reviewed else None,
-        rule.disagreed if rule.reviewed else None,
+        rule.disagreed if rule.reviewed or rule.disagreed else None,
     )
 
 

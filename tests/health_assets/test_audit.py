@@ -1,3 +1,4 @@
+import json
 import shlex
 from datetime import timedelta
 
@@ -5,6 +6,8 @@ import polars as pl
 import pytest
 
 from health_assets.audit.offers import rare_values
+from health_assets.home import Home
+from health_assets.plans.issuing import issue
 from health_assets.settings.model import Settings
 from synthesis.rulebook import rules
 from tests.support.spreadsheet import import_days, short_sleeper
@@ -63,3 +66,23 @@ def test_an_offer_is_the_nearest_round_value(rule_id, readings, offer):
     settings = Settings()
     (rule,) = (rule for rule in rules(settings) if rule.rule_id == rule_id)
     assert list(rare_values(rule.limits, pl.DataFrame(readings), 2, settings).values()) == offer
+
+
+def test_outcomes_count_for_the_rules_of_the_plan_that_they_answer(hai, tmp_path, today):
+    morning = {"resting_hr": 50, "soreness": "low", "planned_session_type": "tempo"}
+    import_days(hai, tmp_path, today, [morning | {"sleep_hours": h} for h in (6.8, 6.8, 6, 8)])
+    for back, followed, disagreed in ((3, True, []), (2, False, ["X1a:recovery"]), (1, True, [])):
+        item = issue(Home.resolve(), today - timedelta(back)).plan.of("recovery")
+        outcome = {
+            "review_event_id": item.review_event_id,
+            "recommendation_id": item.recommendation_id,
+            "user_id": "u_local_1",
+            "followed_recommendation": followed,
+            "disagreed_firing_ids": disagreed,
+        }
+        (tmp_path / "outcome.json").write_text(json.dumps(outcome))
+        assert hai("review", "record", "--outcome-json", tmp_path / "outcome.json").code == 0
+    report = audited(hai)
+    keys = ("fired", "changed_action", "reviewed", "followed", "disagreed")
+    assert [report["X1a"][key] for key in keys] == [3, 2, 3, 2, 1]
+    assert [report["sleep_critical"][key] for key in keys] == [1, 1, 1, 1, 0]

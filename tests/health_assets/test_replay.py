@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 
+from health_assets.pipeline.refresh import fresh_store
 from tests.support.spreadsheet import import_days, short_sleeper
 
 LINE = "circuit_breakers.sleep_critical.value"
@@ -12,9 +13,10 @@ def history(hai, tmp_path, today):
     import_days(hai, tmp_path, today, short_sleeper())
 
 
-def actions(hai):
-    rows = hai("export", "plans", "--format", "json").json
-    return {(row["date"], row["domain"]): row["action"] for row in rows}
+def actions(home):
+    with fresh_store(home) as store:
+        rows = store.rows("SELECT date, domain, action FROM synthesis")
+    return {(row["date"].isoformat(), row["domain"]): row["action"] for row in rows}
 
 
 def test_unchanged_settings_change_nothing(hai, history, tmp_path):
@@ -33,14 +35,14 @@ def test_a_replay_equals_changing_the_setting_and_rebuilding(hai, history, home)
         {"signals.baseline_hours": 9},
         {"profile.max_hr": 170, "synthesis.x_rules.x6a.body_battery_max": 45},
     ):
-        before = actions(hai)
+        before = actions(home)
         held = {path: path.read_bytes() for path in home.root.rglob("*.*") if path != home.db_path}
         result = hai("replay", *(f"--set={key}={value}" for key, value in changes.items())).json
-        assert actions(hai) == before
+        assert actions(home) == before
         assert {p: p.read_bytes() for p in home.root.rglob("*.*") if p != home.db_path} == held
         for key, value in changes.items():
             assert hai("config", "set", key, value).code == 0
-        after = actions(hai)
+        after = actions(home)
         real = {key: (before[key], after[key]) for key in before if before[key] != after[key]}
         assert real
         assert {
