@@ -11,6 +11,7 @@ import polars as pl
 from domains.settings import DomainSettings
 from health_assets.cli.output import columns, to_json
 from health_assets.home import Home
+from health_assets.pipeline.decisions import read_decisions
 from health_assets.pipeline.loop import run_stages
 from health_assets.pipeline.refresh import fresh_store
 from health_assets.pipeline.stages import STAGES, Run
@@ -29,7 +30,6 @@ from sources.settings import SourceSettings
 from synthesis.firings import firings, has_data
 from synthesis.rulebook import rules
 
-_DECIDING = ("proposals", "breakers", "synthesis")
 _DAYS_LISTED = 15
 Frames = Mapping[str, pl.DataFrame]
 
@@ -96,15 +96,15 @@ def replay(
 ) -> Replay:
     """Compare the current settings with `overlay` laid over them. Nothing is stored."""
     current, tried = load_settings(home), load_settings(home, overlay)
-    unaffected = _unaffected(current, tried)
     with fresh_store(home) as store:
-        stored = {name: tables.read(store, name) for name in {"snapshot", *_DECIDING, *unaffected}}
-    calendar = stored["snapshot"]["date"]
-    run = Run(home, tried, calendar[0], calendar[-1])
-    rerun = run_stages(run, "synthesis", given={name: stored[name] for name in unaffected})
+        given = {name: tables.read(store, name) for name in _unaffected(current, tried)}
+        before = read_decisions(store, first, last)
+        calendar = tables.read(store, "snapshot", columns="date, field_sources")
+    run = Run(home, tried, calendar["date"][0], calendar["date"][-1])
+    rerun = run_stages(run, "synthesis", given=given)
     within = pl.col("date").is_between(first, last)
-    before, after = ({name: f[name].filter(within) for name in _DECIDING} for f in (stored, rerun))
-    days = stored["snapshot"].select("date", has_data=has_data()).filter(within)
+    after = {name: rerun[name].filter(within) for name in before}
+    days = calendar.filter(within).select(has_data=has_data())
     with_data = int(days["has_data"].sum())
     actions = _differing(before, after, "action", "date", "domain")
     verdicts = _differing(before, after, "verdict", "date")

@@ -9,6 +9,7 @@ from health_assets.audit.report import SMALL_COUNT, Audit, Flag, NextMorning, Ru
 from health_assets.audit.reviews import Reviews, reviews_by_rule
 from health_assets.audit.text import often_lines
 from health_assets.home import Home
+from health_assets.pipeline.decisions import read_decisions
 from health_assets.pipeline.refresh import fresh_store
 from health_assets.settings.load import load_settings
 from health_assets.settings.model import Settings
@@ -41,7 +42,7 @@ def flagged_lines(home: Home) -> list[str]:
 def audit(store: Store, settings: Settings) -> Audit:
     """Firings are those of the stored reconstruction, which `settings` must have made."""
     snapshot = tables.read(store, "snapshot")
-    fired = firings(*(tables.read(store, name) for name in ("proposals", "breakers", "synthesis")))
+    fired = firings(**read_decisions(store))
     days = int(snapshot.select(has_data().sum()).item())
     evidence, signals = _ever_known(tables.read(store, "clean")), _ever_known(snapshot)
     mornings = snapshot.select(pl.col("date") - timedelta(1), *_MORNING).filter(

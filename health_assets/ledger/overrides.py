@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import date
 
 from health_assets.home import Home
+from health_assets.pipeline.decisions import read_decisions
 from health_assets.pipeline.refresh import fresh_store
 from health_assets.plans.issuing import issue
 from health_assets.settings.load import load_settings
-from health_assets.store import tables
 from health_assets.store.database import Store
 from health_assets.store.journal import Entry, new_id
 from sources.errors import InputError
@@ -107,8 +107,7 @@ def _overridable_cause(rule: Rule) -> str:
 
 def _fired(store: Store, day: date, known: list[Rule]) -> dict[Rule, str]:
     """Each rule that fired that day, with its state."""
-    frames = (tables.read(store, name, day, day) for name in ("proposals", "breakers", "synthesis"))
-    states = dict(firings(*frames).select("rule_id", "state").rows())
+    states = dict(firings(**read_decisions(store, day, day)).select("rule_id", "state").rows())
     return {rule: states[rule.rule_id] for rule in known if rule.rule_id in states}
 
 

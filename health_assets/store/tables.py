@@ -11,9 +11,11 @@ from health_assets.store import stamp
 from health_assets.store.database import Store
 
 
-def read(store: Store, name: str, first: date = date.min, last: date = date.max) -> pl.DataFrame:
+def read(
+    store: Store, name: str, first: date = date.min, last: date = date.max, *, columns: str = "*"
+) -> pl.DataFrame:
     """Oldest day first, and within a day in the order written."""
-    query = f'SELECT * FROM "{name}" WHERE date BETWEEN ? AND ? ORDER BY date, rowid'
+    query = f'SELECT {columns} FROM "{name}" WHERE date BETWEEN ? AND ? ORDER BY date, rowid'
     # Not `.pl()`, which imports PyArrow and NumPy.
     return pl.DataFrame(store.db.sql(query, params=[first, last]))
 

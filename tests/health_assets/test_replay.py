@@ -32,8 +32,8 @@ def test_a_replay_equals_changing_the_setting_and_rebuilding(hai, history, home)
     # One setting from each layer, since each starts the replay from other stored tables.
     for changes in (
         {LINE: 6},
-        {"signals.baseline_hours": 9},
         {"profile.max_hr": 170, "synthesis.x_rules.x6a.body_battery_max": 45},
+        {"signals.baseline_hours": 9},
     ):
         before = actions(home)
         held = {path: path.read_bytes() for path in home.root.rglob("*.*") if path != home.db_path}
