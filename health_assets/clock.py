@@ -14,7 +14,11 @@ def now() -> datetime:
 
 
 def today(home: Home) -> date:
-    return now().astimezone(_chosen_zone(home)).date()
+    return local(home, now()).date()
+
+
+def local(home: Home, moment: datetime) -> datetime:
+    return moment.astimezone(_chosen_zone(home))
 
 
 def zone(home: Home) -> ZoneInfo:

@@ -23,6 +23,7 @@ def date_option(*names: str, help: str) -> Any:
     return typer.Option(*names, parser=parse_date, metavar="DATE", help=help)
 
 
+Domain = Literal["recovery", "running", "sleep", "stress", "strength", "nutrition"]
 AsOf = Annotated[date | None, date_option("--as-of", help="The day. Default: today.")]
 First = Annotated[date | None, date_option("--from", help="The first day.")]
 Last = Annotated[date | None, date_option("--to", help="The last day.")]

@@ -1,6 +1,7 @@
 """Printing a reply: JSON for programs, text for people."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
@@ -22,6 +23,11 @@ def printable(text: str) -> str:
 def say(text: str) -> None:
     """Progress, warnings and errors, which stay out of piped output."""
     print(printable(text), file=sys.stderr, flush=True)
+
+
+def terminal_width() -> int | None:
+    """The width to wrap at, or None when the output is piped."""
+    return min(os.get_terminal_size().columns or 80, 100) if sys.stdout.isatty() else None
 
 
 def columns(rows: Iterable[Sequence[object]], indent: str = "") -> str:

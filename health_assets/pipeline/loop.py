@@ -29,8 +29,10 @@ def run_stages(
     return frames
 
 
-def recompute(store: Store, today: date, current: stamp.Stamp, saved: stamp.Stamp | None) -> None:
-    run = Run(store.home, load_settings(store.home), first=today, last=today)
+def recompute(
+    store: Store, first: date, last: date, current: stamp.Stamp, saved: stamp.Stamp | None
+) -> None:
+    run = Run(store.home, load_settings(store.home), first, last)
     if saved and saved.inputs == current.inputs:
         # Only a plan was issued, and only `review` reads those.
         inputs = (tables.read(store, name) for name in STAGES["review"].inputs)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import date
 
 from health_assets import clock
 from health_assets.home import Home
@@ -16,11 +17,16 @@ def fresh_store(home: Home) -> Iterator[Store]:
         yield store
 
 
-def refresh(store: Store) -> None:
-    """Recompute the tables if an input, a setting or the date has changed."""
+def refresh(store: Store, reach: date | None = None) -> None:
+    """Recompute the tables if an input, a setting or the date has changed.
+
+    They cover the first evidence through today, and `reach` too if it lies outside those.
+    """
     today = clock.today(store.home)
     current, saved = stamp.take(store, today), stamp.saved(store)
+    if saved and reach and not store.value("SELECT 1 FROM snapshot WHERE date = ?", reach):
+        saved = None
     if current != saved:
         from health_assets.pipeline.loop import recompute
 
-        recompute(store, today, current, saved)
+        recompute(store, min(today, reach or today), max(today, reach or today), current, saved)

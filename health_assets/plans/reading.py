@@ -1,0 +1,110 @@
+"""Plans from the store's rows. Needs no Polars, so that reading one is quick."""
+
+import json
+from collections.abc import Iterable, Sequence
+from datetime import date
+
+from health_assets.pipeline.refresh import refresh
+from health_assets.plans.document import (
+    Firing,
+    Override,
+    Plan,
+    Recommendation,
+    RuleCard,
+    TrippedBreaker,
+    build,
+    proposal_from,
+)
+from health_assets.store.database import Row, Store
+
+DAY_TABLES = ("snapshot", "proposals", "breakers", "synthesis")
+_JSON_COLUMNS = frozenset(
+    {"action_detail", "bands", "ceilings", "recommended_ceilings"}
+    | {"field_sources", "yesterday_field_sources"}
+)
+
+
+def shown_plan(store: Store, day: date) -> Plan:
+    """The plan that was issued for the day, else what the rules make of it now."""
+    return issued_plan(store, day) or reconstructed(store, day)
+
+
+def issued_plan(store: Store, day: date) -> Plan | None:
+    versions = plan_versions(store, day)
+    return versions[-1] if versions else None
+
+
+def plan_versions(store: Store, day: date) -> list[Plan]:
+    """Every plan issued for the day, oldest first."""
+    rows = store.rows("SELECT document FROM issued_plans WHERE date = ? ORDER BY seq", day)
+    return [Plan.from_json(row["document"]) for row in rows]
+
+
+def reconstructed(store: Store, day: date) -> Plan:
+    refresh(store, reach=day)
+    snapshot, proposals, breakers, synthesis = (
+        store.rows(f"SELECT * FROM {table} WHERE date = ? ORDER BY rowid", day)
+        for table in DAY_TABLES
+    )
+    overrides = [build(Override, entry.data) for entry in store.entries("override", day, day)]
+    rulebook = store.rows("SELECT * FROM rulebook")
+    return assemble(snapshot[0], proposals, breakers, synthesis, rulebook, overrides)
+
+
+def assemble(
+    snapshot: Row,
+    proposals: Sequence[Row],
+    breakers: Sequence[Row],
+    synthesis: Sequence[Row],
+    rulebook: Iterable[Row],
+    overrides: Sequence[Override] = (),
+) -> Plan:
+    """One day's rows of each table, as a plan."""
+    proposed = {row["domain"]: proposal_from(decoded(row)) for row in proposals}
+    recommendations = [
+        build(
+            Recommendation,
+            decoded(row) | {"proposal": p, "rationale": p.rationale, "uncertainty": p.uncertainty},
+        )
+        for row in synthesis
+        for p in [proposed[row["domain"]]]
+    ]
+    firings = [
+        build(Firing, firing | {"domain": row["domain"]})
+        for row in synthesis
+        for firing in row["firings"] or ()
+    ]
+    tripped = [build(TrippedBreaker, decoded(row)) for row in breakers]
+    named = {firing.rule_id for firing in firings} | {breaker.breaker for breaker in tripped}
+    named |= {item.rule_id for p in proposed.values() for item in p.policy_decisions}
+    day = synthesis[0] if synthesis else _without_proposals(tripped)
+    return Plan(
+        snapshot["date"],
+        recommendations,
+        verdict=day["verdict"],
+        verdict_basis=day["verdict_basis"],
+        voting_sport=day["voting_sport"],
+        signals={name: value for name, value in decoded(snapshot).items() if name != "date"},
+        firings=firings,
+        breakers=tripped,
+        overrides=list(overrides),
+        rules={row["rule_id"]: build(RuleCard, row) for row in rulebook if row["rule_id"] in named},
+    )
+
+
+def decoded(row: Row) -> Row:
+    """A table's row as plain JSON values."""
+
+    def plain(name: str, value: object) -> object:
+        if name in _JSON_COLUMNS and isinstance(value, str):
+            return json.loads(value)
+        return value.isoformat() if isinstance(value, date) else value
+
+    return {name: plain(name, value) for name, value in row.items()}
+
+
+def _without_proposals(tripped: Sequence[TrippedBreaker]) -> Row:
+    # The hard stop does not wait for an agent.
+    stopped = any(breaker.authority == "hard_stop" for breaker in tripped)
+    verdict, basis = ("rest", "votes") if stopped else ("no_call", "missing")
+    return {"verdict": verdict, "verdict_basis": basis, "voting_sport": None}

@@ -1,0 +1,59 @@
+"""`hai today` for programs."""
+
+from dataclasses import asdict
+from typing import Any
+
+from domains.vocabulary import DEFER, ESCALATE
+from health_assets.plans.account import Account
+from health_assets.plans.document import Plan, Recommendation
+from health_assets.plans.domain_lines import line_of
+from health_assets.plans.headline import headline
+
+
+def today_json(account: Account, user_id: str, domain: str | None = None) -> dict[str, Any]:
+    """The ids and sections are the issued plan's. The verdict and its words are the newest."""
+    plan = account.replaces or account.plan
+    items = [item for item in plan.recommendations if domain in (None, item.domain)]
+    defers = sum(item.action == DEFER for item in items)
+    return {
+        "daily_plan_id": plan.daily_plan_id,
+        "for_date": plan.date,
+        "user_id": user_id,
+        "synthesized_at": plan.issued_at,
+        "origin": plan.origin,
+        "verdict": account.plan.verdict,
+        "headline": account.headline,
+        "reason": account.reason,
+        "notices": account.notices,
+        "overtaken": account.replaces and {"verdict": plan.verdict, "headline": headline(plan)},
+        "alarms": [
+            {"label": alarm.label, "text": alarm.text}
+            | {key: asdict(alarm)[key] for key in ("cause", "rule_id", "exit", "folded")}
+            for alarm in account.alarms
+        ],
+        "summary": {"prescriptions": len(items) - defers, "defers": defers},
+        "sections": [_section(plan, item) for item in items],
+    }
+
+
+def _section(plan: Plan, item: Recommendation) -> dict[str, Any]:
+    line = line_of(plan, item)
+    return {
+        "domain": item.domain,
+        "recommendation_id": item.recommendation_id,
+        "review_event_id": item.review_event_id,
+        "action": item.action,
+        "action_detail": item.action_detail,
+        "action_class": _action_class(item.action),
+        "action_summary": line.advice,
+        "confidence": item.confidence,
+        "rationale": item.rationale,
+        "uncertainty": item.uncertainty,
+        "follow_up": line.detail if item.action == DEFER else item.review_question,
+    }
+
+
+def _action_class(action: str) -> str:
+    if action.startswith(("proceed", "maintain")):
+        return "proceed"
+    return {DEFER: "defer", ESCALATE: "rest", "rest_day_recommended": "rest"}.get(action, "caution")
