@@ -58,7 +58,8 @@ def read(member: Member, context: Context) -> Iterator[Record]:
                 continue
             earlier, other = given.get((day, name), (where, value))
             if other != value:
-                yield Rejection(earlier, name, str(other), f"{where} gives {day} another value")
+                shown = f"{other:g}" if isinstance(other, float) else str(other)
+                yield Rejection(earlier, name, shown, f"{where} gives {day} another value")
             given[day, name] = (where, value)
         yield Day(day, values, where)
 

@@ -4,9 +4,9 @@ import hashlib
 import json
 import os
 import stat
-import time
 from contextlib import suppress
 from pathlib import Path
+from time import sleep, time
 
 from health_assets.files import write_atomically
 from health_assets.home import Home
@@ -39,7 +39,7 @@ def import_drop_folder(home: Home, settings: SourceSettings) -> ImportReport:
     new = _new_files(home, settings)
     # A file dropped a moment ago is worth a short wait. One still growing is left for next time.
     if wait_s := max(map(_wait_s, new.values()), default=0):
-        time.sleep(wait_s)
+        sleep(wait_s)
         new = _new_files(home, settings)
     ready = {path: status for path, status in new.items() if not _wait_s(status)}
     if not ready:
@@ -83,7 +83,7 @@ def _new_files(home: Home, settings: SourceSettings) -> dict[Path, os.stat_resul
 
 
 def _wait_s(status: os.stat_result) -> float:
-    age_s = time.time() - status.st_mtime
+    age_s = time() - status.st_mtime
     return min(QUIET_S - age_s, QUIET_S) if abs(age_s) < QUIET_S else 0
 
 

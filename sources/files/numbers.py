@@ -7,7 +7,7 @@ from typing import Literal
 
 Mark = Literal[".", ","]
 
-_PLAIN = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|[-+]?(?:nan|inf|infinity)", re.I)
+_PLAIN = re.compile(r"[-+]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|(?a:nan|inf|infinity))", re.I)
 _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _FORMS: dict[Mark, re.Pattern[str]] = {
     ".": re.compile(

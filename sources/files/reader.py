@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from functools import partial
 from pathlib import Path
 from typing import IO, Literal, Self
 from zoneinfo import ZoneInfo
@@ -39,7 +38,7 @@ class Member:
     def of(cls, path: Path) -> Self:
         with path.open("rb") as file:
             head = file.read(HEAD_BYTES)
-        return cls(str(path), path.stat().st_size, head, partial(path.open, "rb"), path)
+        return cls(str(path), path.stat().st_size, head, lambda: path.open("rb"), path)
 
     @property
     def file_name(self) -> str:

@@ -29,7 +29,7 @@ class Line:
 
 
 def decode(content: bytes) -> str:
-    encoding = json.detect_encoding(content)  # byte-order marks, and UTF-16 without one
+    encoding: str = json.detect_encoding(content)  # byte-order marks, and UTF-16 without one
     try:
         return content.decode(encoding)
     except UnicodeDecodeError as error:

@@ -85,7 +85,8 @@ def _read(member: Member, context: Context) -> Iterator[Record]:
             if duration_s is None:
                 reason = "must be H:MM:SS; a spreadsheet may have shortened it"
                 yield Rejection(where, "time", written[:80], reason)
-        yield Workout(row["start"], sport, duration_s, distance_m, row.get("hr"), where=where)
+        start = row["start"].replace(tzinfo=None)
+        yield Workout(start, sport, duration_s, distance_m, row.get("hr"), where=where)
     names = {row["type"] for _, row in table.rows if row["type"]}
     if layout is not _NAMED and (others := sorted(n for n in names if sport_named(n) == "other")):
         yield Hint(

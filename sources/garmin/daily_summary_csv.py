@@ -8,7 +8,7 @@ from sources.files.cells import Column
 from sources.files.reader import Context, Member, Reader
 from sources.files.table import Layout
 from sources.mappings import scaled, total
-from sources.records import Day, Hint, Record
+from sources.records import Day, Hint, Record, Rejection
 
 # `distance_m` and the intensity minutes cover the whole day, so they say nothing of running.
 _FIELDS = {
@@ -41,7 +41,7 @@ def _read(member: Member, context: Context) -> Iterator[Record]:
     if "body_battery" in table.other_columns:
         yield Hint("Its body battery is not the value on waking, so it was left out.")
     has_stages = table.keys.issuperset(_STAGES)
-    spoiled = {note.where for note in table.notes if getattr(note, "field", "") in _STAGES}
+    spoiled = {n.where for n in table.notes if isinstance(n, Rejection) and n.field in _STAGES}
     for where, row in table.rows:
         values = {field: row.get(key) for key, field in _FIELDS.items()}
         if values["stress_score"] in (-1, -2):  # Garmin's marks for "not measured"

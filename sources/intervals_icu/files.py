@@ -17,8 +17,14 @@ _WELLNESS = Layout(
         **{key: Column((key,), like=FIELDS[f]) for key, f in records.WELLNESS_FIELDS.items()},
         "sleepSecs": Column(("sleepSecs",), like=_SECONDS),
     },
-    one_of=("sleepSecs", "hrvSDNN", "ctlLoad", "ctl", "rampRate", "kcalConsumed"),
+    one_of=("sleepSecs", "ctlLoad", "rampRate"),
     none_of=("hrv_rmssd_ms", "hrv_sdnn_ms", "start_date_local"),
+)
+# A person's own sheet may have these columns too, but then beside ours.
+_FEW_COLUMNS = Layout(
+    _WELLNESS.columns,
+    one_of=("hrvSDNN", "ctl", "kcalConsumed"),
+    none_of=(*_WELLNESS.none_of, "sleep_hours", "training_load", "weight_kg"),
 )
 _ACTIVITIES = Layout(
     {
@@ -39,7 +45,7 @@ _ACTIVITIES = Layout(
 
 
 def _read_wellness(member: Member, context: Context) -> Iterator[Record]:
-    table = _WELLNESS.read(member, context)
+    table = (_WELLNESS if _WELLNESS.matches(member) else _FEW_COLUMNS).read(member, context)
     yield from table.notes
     for where, row in table.rows:
         yield from records.wellness(row, where)
@@ -55,7 +61,7 @@ def _read_activities(member: Member, context: Context) -> Iterator[Record]:
 WELLNESS = Reader(
     "intervals.icu wellness CSV",
     Feed("intervals_icu", "wellness_csv", rank=60),
-    _WELLNESS.matches,
+    lambda member: _WELLNESS.matches(member) or _FEW_COLUMNS.matches(member),
     _read_wellness,
 )
 ACTIVITIES = Reader(
