@@ -60,13 +60,20 @@ def _copies(workouts: pl.DataFrame) -> pl.DataFrame:
         .filter(
             pl.when(_two_feeds())
             .then(_overlap() | _close_start() | _other_zone())
-            .otherwise(_overlap() & (pl.col("source") == _HOLDS_COPIES))
+            .otherwise((_overlap() & (pl.col("source") == _HOLDS_COPIES)) | _lost_its_seconds())
         )
     )
 
 
 def _two_feeds() -> pl.Expr:
     return (pl.col("source") != pl.col("source_other")) | (pl.col("feed") != pl.col("feed_other"))
+
+
+def _lost_its_seconds() -> pl.Expr:
+    """The same export, imported again after a spreadsheet saved it."""
+    mine, other = pl.col("start"), pl.col("start_other")
+    same_length = pl.col("duration_s") == pl.col("duration_s_other")
+    return same_length & (mine.dt.truncate("1m") == other)
 
 
 def _close_start() -> pl.Expr:
