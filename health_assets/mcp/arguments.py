@@ -17,7 +17,7 @@ from sources.errors import InputError
 # The only paths that a caller may give: these are read, and never written.
 _READ_PATHS = {"import": "paths", "replay": "config", "eval run": "cases"}
 # A tool always answers in JSON.
-_FORMS = ("json", "text", "format", "markdown", "operator")
+_FORM_SWITCHES = ("json", "text", "markdown", "operator")
 _STRICT = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
 Form = Literal["value", "switch", "yes_no", "document", "path"]
@@ -97,7 +97,8 @@ def _options(command: Command) -> list[Any]:
 def _argument(command: Command, option: Any, kind: Any) -> Argument | None:
     flag = next((word for word in option.opts if word.startswith("--")), None)
     name = (flag or option.name).lstrip("-").replace("-", "_")
-    if name in _FORMS or name.endswith(("_stdin", "_env")):
+    picks_form = name == "format" or (kind is bool and name in _FORM_SWITCHES)
+    if picks_form or option.hidden or name.endswith(("_stdin", "_env")):
         return None
     if name.endswith("_json"):
         return Argument(name, "document", flag)

@@ -34,11 +34,6 @@ def withdraw(home: Home) -> str | None:
     return _run(home, summaries.withdraw, events.withdraw)
 
 
-def folder_of(home: Home, policy: ShareSettings) -> Path | None:
-    """A relative path starts at the home, so that it is the same from any working folder."""
-    return home.root / Path(policy.inbox).expanduser() if policy.inbox else None
-
-
 def _run(home: Home, *steps: Step) -> str | None:
     # Under the lock, a switch cannot turn between reading the policy and writing by it.
     with locked(home):
@@ -57,13 +52,15 @@ def _run(home: Home, *steps: Step) -> str | None:
 
 
 def _attempt(home: Home, policy: ShareSettings, step: Step) -> str:
+    # A relative path starts at the home, so that it is the same from any working folder.
     try:
-        if folder := folder_of(home, policy):
-            step(folder, policy)
+        folder = home.root / Path(policy.inbox or "").expanduser()
+    except RuntimeError:
+        return f"{policy.inbox} names an unknown user"
+    try:
+        step(folder, policy)
     except OSError as error:
-        return f"{error.filename or policy.inbox}: {error.strerror}"
-    except (RuntimeError, ValueError):  # an unknown ~user, or a NUL
-        return f"{policy.inbox!r} is not a path"
+        return f"{error.filename or folder}: {error.strerror}"
     return ""
 
 

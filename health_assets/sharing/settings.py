@@ -49,7 +49,9 @@ def known_category(name: str) -> str:
 
 
 class ShareSettings(Section):
-    inbox: str | None = Field(None, description="The folder for daily summaries and the event log")
+    inbox: str | None = Field(
+        None, pattern=r"^[^\x00]*$", description="The folder for daily summaries and the event log"
+    )
     raw: list[Annotated[str, AfterValidator(known_category)]] = Field(
         default_factory=list, description="Categories whose readings pass too, while they are on"
     )

@@ -1,0 +1,92 @@
+import pytest
+from health_assets.cli.manifest import manifest
+
+from health_assets import clock
+from health_assets.home import Home
+from tests.support import sharer
+from tests.support.mcp_client import connect
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    home = Home.at(tmp_path_factory.mktemp("operator") / "home")
+    sharer.write(home)
+    return home
+
+
+@pytest.fixture(scope="module")
+def operator(home):
+    with connect(home, "--role", "operator") as session:
+        yield session
+
+
+def test_the_tools_are_the_manifests_agent_safe_commands_with_its_hints(operator):
+    tools = operator.tools()
+    commands = {
+        entry["command"].removeprefix("hai ").replace(" ", "_").replace("-", "_"): entry
+        for entry in manifest()["commands"]
+    }
+    assert {"daily", "today", "propose", "intake_log", "export", "patterns"} <= set(tools)
+    for name, tool in tools.items():
+        assert commands[name]["agent_safe"]
+        assert tool.annotations.read_only_hint == (commands[name]["mutation"] == "read-only")
+    assert tools["import"].annotations.idempotent_hint is True
+    assert tools["intake_note"].annotations.idempotent_hint is False
+    barred = {"config_set", "config_init", "share_set", "override", "auth_garmin", "init", "mcp"}
+    assert barred <= set(commands) - set(tools)
+    arguments = {name for tool in tools.values() for name in tool.input_schema["properties"]}
+    assert not arguments & {"db_path", "base_dir", "output", "dest", "path"}
+
+
+def test_a_whole_day_from_check_in_to_review(operator, home):
+    today = str(clock.today(home))
+    operator.data("intake_readiness", soreness="low", energy="high", planned_session_type="easy")
+    operator.data("intake_note", text="--db-path=/nowhere", tags="sauna")
+    lift = {"set_number": 1, "exercise_name": "Back Squat", "weight_kg": 80, "reps": 5}
+    operator.data("intake_gym", session_json={"session_id": "s1", "sets": [lift]})
+    operator.data("intake_log", set=["mental_load=4", "spend=12"])
+    assert operator.data("daily")["overall_status"] == "complete"
+    assert operator.data("today")["for_date"] == today
+
+    [plan, *_] = operator.data("export", table="plans", **{"from": today})["result"]
+    assert plan["origin"] == "issued"
+    outcome = {key: plan[key] for key in ("review_event_id", "recommendation_id", "domain")}
+    outcome |= {"user_id": "u_local_1", "self_reported_improvement": True}
+    for wrong in ("yes", 1):
+        refused = operator.error(
+            "review_record", outcome_json=outcome | {"followed_recommendation": wrong}
+        )
+        assert "followed_recommendation" in refused
+    outcome["followed_recommendation"] = True
+    operator.data("review_record", outcome_json=outcome, completed=True)
+    assert operator.data("review_summary")["followed_improved"] == 1
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "cause"),
+    [
+        ("daily", {"skip_pull": "yes"}, "boolean"),
+        ("daily", {"skip_pull": 1}, "boolean"),
+        ("review_record", {"outcome_json": {}, "completed": "yes"}, "boolean"),
+        ("intake_stress", {"score": True}, "score"),
+        ("intake_stress", {"score": "3"}, "score"),
+        ("intake_stress", {"score": 9}, "score"),
+        ("intake_stress", {"score": 3, "as_of": "2999-01-01"}, "future"),
+        ("intake_stress", {"score": 3, "db_path": "elsewhere"}, "db_path"),
+        ("intake_log", {"set": ["sleep_hours=9"]}, "sleep_hours"),
+        ("propose", {"domain": "sleep", "proposal_json": "-"}, "proposal_json"),
+        ("export", {"table": "plans", "output": "plans.json"}, "output"),
+        ("import", {"paths": ["-"]}, "exists"),
+        ("override", {"rule": "sleep_deprived", "reason": "why not"}, "no such tool"),
+    ],
+)
+def test_a_refused_call_is_a_short_error_and_records_nothing(
+    tool, arguments, cause, operator, home
+):
+    def journal():
+        return home.journal_path.exists() and home.journal_path.read_bytes()
+
+    before = journal()
+    message = operator.error(tool, **arguments)
+    assert cause in message and len(message) < 400 and "Traceback" not in message
+    assert journal() == before and not home.settings_path.exists()
