@@ -23,7 +23,6 @@ def ui(
 
     Example: hai ui --port 3000
     """
-    from health_assets.settings.load import load_settings
     from health_assets.web import server
 
     def announce(address: str) -> None:
@@ -35,6 +34,8 @@ def ui(
     if pages_only:
         server.serve_pages(home, port, announce)
     else:
+        from health_assets.settings.load import load_settings
+
         load_settings(home)  # a broken file is reported here, not in the server's log
         server.serve_all(home, port, announce)
     return Reply(None, None)

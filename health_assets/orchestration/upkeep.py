@@ -1,0 +1,109 @@
+"""Keeps the run history sound: no dead run holds the queue, and old runs go."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date
+from pathlib import Path
+
+import sqlalchemy as sql
+from dagster import DagsterInstance, DagsterRun, DagsterRunStatus, RunsFilter
+from filelock import FileLock, Timeout
+
+RANGE_START = "dagster/asset_partition_range_start"
+RANGE_END = "dagster/asset_partition_range_end"
+
+MAX_RUNS = 400
+MAX_RUN_DAYS = 1200
+# A run launched from the UI takes its lock only once its process has imported the code.
+LAUNCH_GRACE_S = 120
+
+_UNDER_WAY = [
+    DagsterRunStatus.NOT_STARTED,
+    DagsterRunStatus.STARTING,
+    DagsterRunStatus.STARTED,
+    DagsterRunStatus.CANCELING,
+]
+
+
+@contextmanager
+def alive(instance: DagsterInstance, run_id: str) -> Iterator[None]:
+    """Hold the run's lock, which the system frees however the process ends."""
+    marker = _marker(instance, run_id)
+    marker.parent.mkdir(exist_ok=True)
+    with FileLock(marker.with_suffix(".lock")):
+        marker.touch()
+        try:
+            yield
+        finally:
+            marker.unlink(missing_ok=True)
+    marker.with_suffix(".lock").unlink(missing_ok=True)
+
+
+def sweep(instance: DagsterInstance, grace_s: float = LAUNCH_GRACE_S) -> list[str]:
+    """Fail the runs whose process has died, and return their ids."""
+    swept = []
+    for record in instance.get_run_records(RunsFilter(statuses=_UNDER_WAY)):
+        run, marker = record.dagster_run, _marker(instance, record.dagster_run.run_id)
+        overdue = time.time() - record.update_timestamp.timestamp() >= grace_s
+        if _is_held(marker) or not (marker.exists() or overdue):
+            continue
+        latest = instance.get_run_by_id(run.run_id)
+        if latest and not latest.is_finished:
+            instance.report_run_failed(run, "Its process ended before the run did.")
+            swept.append(run.run_id)
+        for path in (marker, marker.with_suffix(".lock")):
+            path.unlink(missing_ok=True)
+    return swept
+
+
+def prune(instance: DagsterInstance) -> list[str]:
+    """Delete the oldest finished runs beyond either limit, and return their ids."""
+    days, pruned = 0, []
+    for position, run in enumerate(instance.get_runs(), 1):
+        days += _days(run)
+        if run.is_finished and position > 1 and (position > MAX_RUNS or days > MAX_RUN_DAYS):
+            _delete(instance, run.run_id)
+            pruned.append(run.run_id)
+    return pruned
+
+
+def _days(run: DagsterRun) -> int:
+    try:
+        first, last = (date.fromisoformat(run.tags[tag]) for tag in (RANGE_START, RANGE_END))
+    except (KeyError, ValueError):
+        return 1
+    return max((last - first).days + 1, 1)
+
+
+def _delete(instance: DagsterInstance, run_id: str) -> None:
+    """Dagster's own delete leaves the run's check results and snapshots behind."""
+    storage = instance._storage
+    events, runs = storage._event_log_storage, storage._run_storage  # type: ignore[attr-defined]
+    with events.index_connection() as db:
+        db.execute(
+            sql.text("DELETE FROM asset_check_executions WHERE run_id = :id"), {"id": run_id}
+        )
+    run = instance.get_run_by_id(run_id)
+    instance.delete_run(run_id)
+    unused = sql.text(
+        "DELETE FROM snapshots WHERE snapshot_id = :id "
+        "AND NOT EXISTS (SELECT 1 FROM runs WHERE instr(run_body, :id))"
+    )
+    with runs.connect() as db:
+        for snapshot in (run.job_snapshot_id, run.execution_plan_snapshot_id) if run else ():
+            db.execute(unused, {"id": snapshot})
+
+
+def _marker(instance: DagsterInstance, run_id: str) -> Path:
+    return Path(instance.root_directory, "running", run_id)
+
+
+def _is_held(marker: Path) -> bool:
+    if not marker.exists():
+        return False
+    try:
+        with FileLock(marker.with_suffix(".lock"), timeout=0):
+            return False
+    except Timeout:
+        return True

@@ -1,0 +1,89 @@
+"""The child of `hai ui`: Dagster's web app and its daemons, on one instance and one code server."""
+
+import logging
+import os
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+
+from dagster import DagsterInstance, __version__
+from dagster._core.workspace.context import WorkspaceProcessContext
+from dagster._core.workspace.load_target import ModuleTarget
+from dagster._daemon.controller import DagsterDaemonController, create_daemons_from_instance
+from dagster_webserver.app import create_app_from_workspace_process_context
+
+from health_assets import clock
+from health_assets.home import Home
+from health_assets.orchestration import history, upkeep
+from health_assets.orchestration.instance import open_instance
+from health_assets.pipeline.refresh import fresh_store
+from health_assets.web import server
+from sources.errors import HaiError
+
+LOCATION = "health_assets.definitions"
+_UPKEEP_EVERY_S = 5
+log = logging.getLogger(__name__)
+
+
+def main(port: int) -> None:
+    home = Home.resolve()
+    stop = threading.Event()
+    threading.Thread(target=_follow_parent, args=(stop,), daemon=True).start()
+    # The refresh tells the partitions of the first evidence. A fault is for the checks to show.
+    with suppress(HaiError), fresh_store(home):
+        pass
+    with open_instance(home) as instance, _workspace(instance) as workspace:
+        dagster = create_app_from_workspace_process_context(workspace)
+        web = server.create_server(server.create_app(home, dagster))
+        serving = threading.Thread(target=web.run, args=([server.listen(port)],), daemon=True)
+        serving.start()
+        _keep_up(home, workspace, stop, serving)
+        web.should_exit = True
+
+
+def _follow_parent(stop: threading.Event) -> None:
+    """Standard input closes when `hai ui` ends, however it does."""
+    while os.read(0, 1):
+        pass
+    stop.set()
+    time.sleep(server.STOP_WAIT_S)
+    server.kill_group(os.getpid())
+
+
+@contextmanager
+def _workspace(instance: DagsterInstance) -> Iterator[WorkspaceProcessContext]:
+    # Only this server launches runs without a lock, so at its start none can be on its way.
+    upkeep.sweep(instance, grace_s=0)
+    target = ModuleTarget(LOCATION, None, instance.root_directory, LOCATION)
+    with ExitStack() as stack:
+        workspace = stack.enter_context(WorkspaceProcessContext(instance, target, __version__))
+        daemons = [stack.enter_context(each) for each in create_daemons_from_instance(instance)]
+        stack.enter_context(DagsterDaemonController(workspace, daemons))
+        yield workspace
+
+
+def _keep_up(
+    home: Home, workspace: WorkspaceProcessContext, stop: threading.Event, serving: threading.Thread
+) -> None:
+    """Sweeps and prunes, and reloads the code when the partitions' start or zone has moved."""
+    loaded = (history.first_partition(home), clock.zone(home))
+    while serving.is_alive() and not stop.wait(_UPKEEP_EVERY_S):
+        try:
+            upkeep.sweep(workspace.instance)
+            upkeep.prune(workspace.instance)
+            if (wanted := (history.first_partition(home), clock.zone(home))) != loaded:
+                workspace.reload_code_location(LOCATION)
+                loaded = wanted
+        except Exception:
+            log.exception("Upkeep failed, and will be tried again.")
+
+
+if __name__ == "__main__":
+    try:
+        main(int(sys.argv[1]))
+    except Exception:
+        log.exception("The server failed.")
+    finally:
+        server.kill_group(os.getpid())
