@@ -33,9 +33,7 @@ class Refused(InputError):
     """A 4xx reply. Callers that know what a status means for their service say so instead."""
 
     def __init__(self, label: str, status: int) -> None:
-        super().__init__(
-            f"{label} refused the request (HTTP {status}). Check your access with `hai auth status`."
-        )
+        super().__init__(f"{label} refused the request (HTTP {status}). See `hai auth status`.")
         self.status = status
 
 

@@ -29,7 +29,8 @@ class Item:
 
     def text(self, *path: str) -> str:
         value = self.get(*path)
-        return value if isinstance(value, str) else ""
+        # JSON can escape half of a surrogate pair, which no table or header can hold.
+        return value.encode(errors="replace").decode() if isinstance(value, str) else ""
 
     def number(self, *path: str) -> float | None:
         value = self.get(*path)
