@@ -1,8 +1,9 @@
 import pytest
-from health_assets.cli.manifest import manifest
 
 from health_assets import clock
+from health_assets.cli.manifest import manifest
 from health_assets.home import Home
+from health_assets.store.database import open_store
 from tests.support import sharer
 from tests.support.mcp_client import connect
 
@@ -48,8 +49,8 @@ def test_a_whole_day_from_check_in_to_review(operator, home):
     assert operator.data("daily")["overall_status"] == "complete"
     assert operator.data("today")["for_date"] == today
 
-    [plan, *_] = operator.data("export", table="plans", **{"from": today})["result"]
-    assert plan["origin"] == "issued"
+    with open_store(home) as store:
+        [plan] = store.rows("SELECT * FROM recommendations WHERE domain = 'recovery'")
     outcome = {key: plan[key] for key in ("review_event_id", "recommendation_id", "domain")}
     outcome |= {"user_id": "u_local_1", "self_reported_improvement": True}
     for wrong in ("yes", 1):
@@ -60,6 +61,12 @@ def test_a_whole_day_from_check_in_to_review(operator, home):
     outcome["followed_recommendation"] = True
     operator.data("review_record", outcome_json=outcome, completed=True)
     assert operator.data("review_summary")["followed_improved"] == 1
+
+
+def test_a_result_that_is_no_object_comes_under_result(operator, home):
+    today = str(clock.today(home))
+    [row] = operator.data("export", table="evidence", **{"from": today})["result"]
+    assert row["date"] == today
 
 
 @pytest.mark.parametrize(

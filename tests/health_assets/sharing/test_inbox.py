@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 from health_assets.insights import beginning
+from health_assets.plans.issuing import issue
 from health_assets.settings.edit import change
 from health_assets.sharing import events, summaries
 from health_assets.sharing.gate import Draft, gate
@@ -87,8 +88,7 @@ def test_issued_days_write_summaries_and_each_event_once(hai, home, today, tmp_p
     assert not inbox.exists()
     days = [began, began, began + timedelta(1)]
     for day in days:
-        assert hai("synthesize", "--as-of", day).code == 0
-        assert publish(home, day) is None
+        issue(home, day)
     assert set(contents(inbox)) == {events.LOG_NAME, *(f"{day}.md" for day in days)}
     [drop] = [event for event in logged(inbox) if event["kind"] == "hrv_drop"]
     assert drop["date"] == str(began) and drop["citation"] and "medical" in drop["caveat"]
@@ -136,12 +136,12 @@ def test_damaged_files_are_cleared_and_the_users_own_are_left(hai, home, today, 
     assert diary.read_text() == "My own diary"
 
 
-def test_an_inbox_that_cannot_be_written_does_not_stop_the_plan(hai, home, today, tmp_path):
+def test_an_inbox_that_cannot_be_written_does_not_stop_the_plan(hai, home, today, tmp_path, caplog):
     (tmp_path / "file").write_text("")
     change(home, {"share": {"inbox": str(tmp_path / "file" / "inbox")}})
-    issued = hai("synthesize", "--as-of", today)
-    assert issued.code == 0 and "The inbox is not up to date" in issued.err
-    assert hai("today").json["daily_plan_id"]
+    issue(home, today)
+    assert "The inbox is not up to date" in caplog.text
+    assert hai("today", "--json").json["daily_plan_id"]
 
 
 @pytest.mark.parametrize(("mode", "carried"), [("always", 2), ("first", 1), ("never", 0)])
