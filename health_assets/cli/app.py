@@ -81,14 +81,17 @@ def _callback(declared: Command) -> Callable[..., None]:
     if "home" in own:
         added |= {"db_path": (options.DbPath, None), "base_dir": (options.BaseDir, None)}
         added |= {"user_id": (options.UserId, DEFAULT_USER_ID)}
-    added |= {"as_json": (options.Json, False), "as_text": (options.Text, False)}
+    added["as_json"] = (options.Json, False)
+    # A command may have its own use for --text, as a note has.
+    if not any("--text" in _flags(parameter) for parameter in own.values()):
+        added["as_text"] = (options.Text, False)
 
     def run(**given: Any) -> None:
         if given["context"].invoked_subcommand:
             return
         if "home" in own:
             given["home"] = Home.resolve(given["db_path"], given["base_dir"])
-        for_people = given["as_text"] or sys.stdout.isatty() or declared.piped == "text"
+        for_people = given.get("as_text") or sys.stdout.isatty() or declared.piped == "text"
         arguments = {name: given[name] for name in own}
         raise typer.Exit(_run(declared, arguments, given["as_json"] or not for_people))
 
@@ -103,6 +106,12 @@ def _callback(declared: Command) -> Callable[..., None]:
     run.__annotations__ = {p.name: p.annotation for p in parameters}
     run.__doc__ = declared.function.__doc__
     return run
+
+
+def _flags(parameter: inspect.Parameter) -> list[object]:
+    # Inside Annotated, Typer keeps an option's first name as its `default`.
+    declared = getattr(parameter.annotation, "__metadata__", ())
+    return [name for info in declared for name in (info.default, *(info.param_decls or ()))]
 
 
 def _run(declared: Command, arguments: dict[str, Any], as_json: bool) -> Exit:

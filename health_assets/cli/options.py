@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from domains.vocabulary import DOMAIN_NAMES
 from health_assets import clock
 from health_assets.home import Home
 from sources.errors import InputError
@@ -32,6 +33,24 @@ Actor = Annotated[
     Literal["hai_cli_direct", "claude_agent_v1"],
     typer.Option("--ingest-actor", help="Who entered it."),
 ]
+EvidenceJson = Annotated[
+    Path | None, typer.Option(help="Accepted and not needed: `hai clean` has stored it.")
+]
+Domains = Annotated[
+    str | None, typer.Option(help="The proposals to wait for, parted by commas. Default: all six.")
+]
+AgentVersion = Annotated[str | None, typer.Option(help="Recorded on the plan.")]
+Supersede = Annotated[
+    bool, typer.Option("--supersede", help="Not needed: a different decision always supersedes.")
+]
+Source = Annotated[
+    Literal["csv", "garmin_live", "intervals_icu", "oura"] | None,
+    typer.Option("--source", help="Default: each that is set up. csv pulls nothing."),
+]
+Live = Annotated[bool, typer.Option("--live", help="Means --source garmin_live.")]
+HistoryDays = Annotated[
+    int | None, typer.Option("--history-days", min=0, max=36_500, help="How far back to fetch.")
+]
 DbPath = Annotated[Path | None, typer.Option("--db-path", help="The database (HAI_STATE_DB).")]
 BaseDir = Annotated[
     Path | None, typer.Option("--base-dir", help="The journal's folder (HAI_BASE_DIR).")
@@ -53,6 +72,16 @@ def span(first: date | None, last: date | None) -> tuple[date, date]:
     if first and last and first > last:
         raise InputError(f"--from {first} is after --to {last}. Swap them.")
     return first or date.min, last or date.max
+
+
+def expected_domains(text: str | None) -> list[str]:
+    names = comma_list(text)
+    if unknown := [name for name in names if name not in DOMAIN_NAMES]:
+        raise InputError(
+            f"{', '.join(unknown)} is no domain. Use {', '.join(DOMAIN_NAMES)}.",
+            invariant="domain_supported",
+        )
+    return list(dict.fromkeys(names or DOMAIN_NAMES))
 
 
 def comma_list(text: str | None) -> list[str]:

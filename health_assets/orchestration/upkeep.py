@@ -8,6 +8,8 @@ from pathlib import Path
 
 import sqlalchemy as sql
 from dagster import DagsterInstance, DagsterRun, DagsterRunStatus, RunsFilter
+from dagster._core.storage.event_log import SqlEventLogStorage
+from dagster._core.storage.runs import SqlRunStorage
 from filelock import FileLock, Timeout
 
 RANGE_START = "dagster/asset_partition_range_start"
@@ -78,8 +80,8 @@ def _days(run: DagsterRun) -> int:
 
 def _delete(instance: DagsterInstance, run_id: str) -> None:
     """Dagster's own delete leaves the run's check results and snapshots behind."""
-    storage = instance._storage
-    events, runs = storage._event_log_storage, storage._run_storage  # type: ignore[attr-defined]
+    events, runs = instance.event_log_storage, instance.run_storage
+    assert isinstance(events, SqlEventLogStorage) and isinstance(runs, SqlRunStorage)
     with events.index_connection() as db:
         db.execute(
             sql.text("DELETE FROM asset_check_executions WHERE run_id = :id"), {"id": run_id}

@@ -1,9 +1,13 @@
 """What a plan lacks that the person could supply, and the command that supplies it."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from datetime import date
+from typing import Any
 
 from domains.vocabulary import DEFER
+from health_assets.pipeline.refresh import refresh
 from health_assets.plans.document import Plan, Recommendation
+from health_assets.store.database import Store
 
 _TARGETS = "classify.nutrition.targets"
 
@@ -72,13 +76,17 @@ _TRACES = {
 }
 
 
-def open_gaps(plan: Plan) -> list[tuple[Gap, bool]]:
-    """Each gap, and whether its domain defers for it."""
-    return [
-        (gap, item.action == DEFER)
+def gaps_json(store: Store, day: date) -> dict[str, Any]:
+    """A gap `blocks_coverage` if its domain defers for it."""
+    refresh(store, reach=day)
+    found = [
+        asdict(gap) | {"blocks_coverage": row["forced_action"] == DEFER}
         for gap in GAPS
-        if (item := plan.of(gap.domain)) and gap.missing_field in item.proposal.uncertainty
+        for row in store.rows(f"SELECT * FROM {gap.domain} WHERE date = ?", day)
+        if gap.missing_field in row["uncertainty"]
     ]
+    gating = sum(gap["blocks_coverage"] for gap in found)
+    return {"gaps": found, "gap_count": len(found), "gating_gap_count": gating}
 
 
 def is_tracked(plan: Plan, item: Recommendation) -> bool:

@@ -1,0 +1,79 @@
+"""What an agent should do next, for `hai daily --auto`."""
+
+from datetime import date
+from typing import Any
+
+from health_assets.plans.issuing import Gate
+
+
+def next_actions(day: date, user_id: str, gate: Gate, gaps: list[dict[str, Any]]) -> dict[str, Any]:
+    again = {
+        "after_success": {
+            "command_argv": ["hai", "daily", "--skip-pull", "--as-of", str(day), "--auto"]
+        }
+    }
+    actions = [
+        *(_intake(gap) | again for gap in gaps),
+        *(_propose(d) | again for d in gate.missing),
+    ]
+    if gate.status == "complete":
+        actions.append(_narrate(day))
+    actions.sort(key=lambda action: not action["blocking"])
+    return {
+        "schema_version": "next_actions.v1",
+        "as_of_date": day,
+        "user_id": user_id,
+        "next_actions": [
+            {"action_id": f"act_{day}_{user_id}_{number:03d}", **action}
+            for number, action in enumerate(actions, 1)
+        ],
+        "telemetry": {
+            "overall_status": gate.status,
+            "action_count": len(actions),
+            "expected_domains": gate.expected,
+            "present_domains": gate.present,
+            "missing_domains": gate.missing,
+        },
+    }
+
+
+def _intake(gap: dict[str, Any]) -> dict[str, Any]:
+    # No gap holds up a plan: its domain defers instead.
+    return {
+        "kind": "intake_required",
+        "domain": gap["domain"],
+        "reason_code": gap["missing_field"],
+        "priority": gap["priority"],
+        "blocking": False,
+        "safe_to_retry": False,
+        "question": gap["field_description"],
+        "command_root": gap["intake_command"].split(),
+        "command_template": gap["intake_args_template"],
+    }
+
+
+def _propose(domain: str) -> dict[str, Any]:
+    return {
+        "kind": "skill_invocation_required",
+        "domain": domain,
+        "reason_code": "domain_proposal_missing",
+        "priority": 1,
+        "blocking": True,
+        "safe_to_retry": True,
+        "skill": f"hai-{domain}",
+        "reads_snapshot_path": f"snapshot.{domain}",
+        "produces": f"{domain}_proposal.v1",
+        "writeback_command": ["hai", "propose", "--domain", domain, "--proposal-json", "FILE"],
+        "writeback_mutation_class": "writes-state",
+    }
+
+
+def _narrate(day: date) -> dict[str, Any]:
+    return {
+        "kind": "narrate_ready",
+        "reason_code": "plan_issued",
+        "priority": 1,
+        "blocking": False,
+        "safe_to_retry": True,
+        "command_argv": ["hai", "today", "--as-of", str(day)],
+    }
