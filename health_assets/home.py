@@ -44,7 +44,7 @@ class Home:
         usual = cls.at(_chosen(None, "HAI_HOME") or default_root())
         db_path = _chosen(db_path, "HAI_STATE_DB") or usual.db_path
         base_dir = _chosen(base_dir, "HAI_BASE_DIR")
-        # Scripts give some commands --db-path alone, so a moved database remembers its journal.
+        # Scripts give some commands --db-path alone, so a database remembers its journal.
         if base_dir is None and _journal_pointer(db_path).is_file():
             base_dir = Path(os.fsdecode(_journal_pointer(db_path).read_bytes()))
         return cls(usual.root, db_path, base_dir or usual.journal_dir, usual.settings_path)
@@ -52,6 +52,15 @@ class Home:
     @property
     def journal_path(self) -> Path:
         return self.journal_dir / JOURNAL_NAME
+
+    @property
+    def wal_path(self) -> Path:
+        """DuckDB's log of what the database file does not hold yet."""
+        return self.db_path.with_name(f"{self.db_path.name}.wal")
+
+    @property
+    def pointer_path(self) -> Path:
+        return _journal_pointer(self.db_path)
 
     @property
     def raw_dir(self) -> Path:
@@ -83,11 +92,16 @@ class Home:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not self.db_path.exists() and self.root.stat().st_mode & 0o7777 in (0o755, 0o775):
             self.root.chmod(0o700)  # a folder that the user made for us
-        usual = Home.at(self.root)
-        if self.db_path != usual.db_path and self.journal_dir != usual.journal_dir:
-            pointer, target = _journal_pointer(self.db_path), os.fsencode(self.journal_dir)
-            if not pointer.is_file() or pointer.read_bytes() != target:
-                write_atomically(pointer, target)
+
+    def remember_journal(self) -> None:
+        """Note beside the database which journal it copies, unless that is the home's own."""
+        usual, target = Home.at(self.root), os.fsencode(self.journal_dir)
+        noted = self.pointer_path.read_bytes() if self.pointer_path.is_file() else None
+        if self.journal_dir == usual.journal_dir:
+            if noted is not None:
+                self.pointer_path.unlink()
+        elif noted != target and (self.db_path != usual.db_path or not usual.journal_path.exists()):
+            write_atomically(self.pointer_path, target)
 
     def refuse_reference_files(self) -> None:
         if _is_sqlite(self.db_path):

@@ -1,8 +1,11 @@
 """Short connections to the database, under the home's one lock."""
 
+import errno
 import json
+import logging
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -17,11 +20,25 @@ from sources.errors import InputError, TransientError
 
 Row = dict[str, Any]
 
+log = logging.getLogger(__name__)
+
 LOCK_WAIT_S = 300
 _OFFLINE: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
 }
+_UNWRITABLE = (errno.EROFS, errno.EACCES, errno.EPERM)
+_SYSTEM_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, *_UNWRITABLE)
+_DAMAGE = (
+    duckdb.IOException,
+    duckdb.FatalException,
+    duckdb.InternalException,
+    duckdb.SerializationException,
+)
+
+
+class DamagedDatabaseError(InputError):
+    """The file cannot be read, and `hai state reproject` replaces it."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +58,11 @@ class Store:
     def append(self, *entries: Entry) -> None:
         """The journal first: if the database then fails, the next command catches it up."""
         journal.append(self.home, entries)
-        projection.catch_up(self.db, self.home)
+        try:
+            projection.catch_up(self.db, self.home)
+        except duckdb.Error as error:
+            log.warning("Your entry is saved in the journal, so do not enter it again.")
+            raise _explained(self.home, error) or error from None
 
     def entries(
         self, kind: str, first: date = date.min, last: date = date.max, *, superseded: bool = False
@@ -59,6 +80,25 @@ class Store:
 def locked(home: Home) -> Iterator[None]:
     """Sets up a missing home. A thread may nest it."""
     home.create()
+    with _held(home):
+        yield
+
+
+@contextmanager
+def locked_to_read(home: Home) -> Iterator[None]:
+    """Sets up nothing. A home that is missing or read-only has no writer to wait for."""
+    with ExitStack() as stack:
+        try:
+            if home.root.is_dir():
+                stack.enter_context(_held(home))
+        except OSError as error:
+            if error.errno not in _SYSTEM_FAULTS:
+                raise
+        yield
+
+
+@contextmanager
+def _held(home: Home) -> Iterator[None]:
     lock = FileLock(home.root / "lock", is_singleton=True)
     try:
         lock.acquire(timeout=LOCK_WAIT_S, poll_interval=0.01)
@@ -75,12 +115,27 @@ def locked(home: Home) -> Iterator[None]:
 @contextmanager
 def connect_unguarded(home: Home) -> Iterator[duckdb.DuckDBPyConnection]:
     """The database as it is, for checks and repairs: nothing is migrated or projected."""
-    with locked(home):
-        try:
-            with duckdb.connect(home.db_path, config=_OFFLINE) as db:
-                yield db
-        except (duckdb.IOException, duckdb.FatalException, duckdb.SerializationException) as error:
-            raise _explained(home, error) from error
+    with locked(home), _explaining(home):
+        if not home.db_path.exists():
+            _create(home)
+        with duckdb.connect(home.db_path, config=_OFFLINE) as db:
+            yield db
+
+
+@contextmanager
+def connect_read_only(home: Home) -> Iterator[duckdb.DuckDBPyConnection]:
+    with (
+        locked_to_read(home),
+        _explaining(home),
+        duckdb.connect(home.db_path, read_only=True, config=_OFFLINE) as db,
+    ):
+        yield db
+
+
+def read_through(db: duckdb.DuckDBPyConnection) -> None:
+    """Read every value, since DuckDB checks a block only when a query needs it."""
+    for (name,) in db.execute("SELECT table_name FROM duckdb_tables()").fetchall():
+        db.table(f'"{name}"').aggregate("max(hash(COLUMNS(*)))").fetchall()
 
 
 @contextmanager
@@ -91,11 +146,38 @@ def open_store(home: Home) -> Iterator[Store]:
         yield Store(home, db)
 
 
-def _explained(home: Home, error: duckdb.Error) -> Exception:
-    cause = str(error).splitlines()[0]
+def _create(home: Home) -> None:
+    """Under another name first: DuckDB refuses a file whose headers a crash cut short."""
+    path = home.db_path.resolve()
+    draft = path.with_name(f".{path.name}.new")
+    for stale in (draft, home.wal_path):
+        stale.unlink(missing_ok=True)
+    duckdb.connect(draft, config=_OFFLINE).close()
+    with suppress(OSError):  # some file systems have no modes
+        draft.chmod(0o600)
+    draft.replace(path)
+
+
+@contextmanager
+def _explaining(home: Home) -> Iterator[None]:
+    try:
+        yield
+    except duckdb.Error as error:
+        if explained := _explained(home, error):
+            raise explained from error
+        raise
+
+
+def _explained(home: Home, error: duckdb.Error) -> Exception | None:
+    cause = str(error).partition("\n")[0]
+    for number in _SYSTEM_FAULTS:
+        if os.strerror(number) in str(error):
+            return OSError(number, os.strerror(number), str(home.db_path))
+    if not isinstance(error, _DAMAGE) and "Corrupt" not in cause:
+        return None
     if "lock" in cause.lower().split():
         return TransientError(f"Another program has {home.db_path} open. Close it and try again.")
-    return InputError(
+    return DamagedDatabaseError(
         f"Cannot use the database {home.db_path} ({cause}). Your entries are safe in the journal: "
         "`hai state reproject` sets this file aside and rebuilds it."
     )

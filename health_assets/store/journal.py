@@ -1,6 +1,5 @@
 """The journal: one JSON line for all that was said or issued. Callers hold the home's lock."""
 
-import hashlib
 import json
 import logging
 import os
@@ -11,8 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from health_assets import clock
-from health_assets.files import private, sync_folder, write_atomically
+from health_assets.files import private, sync_folder
 from health_assets.home import Home
+from health_assets.store import damaged
 from sources.errors import InputError
 
 FORMAT_VERSION = 1
@@ -41,6 +41,10 @@ class Line:
     content: bytes
     entry: Entry | None
 
+    @property
+    def damaged(self) -> bool:
+        return self.entry is None and bool(self.content.strip())
+
 
 def new_id(kind: str, day: date) -> str:
     return f"{kind}_{day}_{os.urandom(5).hex()}"
@@ -48,15 +52,16 @@ def new_id(kind: str, day: date) -> str:
 
 def append(home: Home, entries: Sequence[Entry]) -> None:
     """Return only when the entries are on disk. If they cannot be, leave no part of them."""
-    content = memoryview(b"".join(_encode(entry) for entry in entries))
+    content = memoryview(b"".join(encode(entry) for entry in entries))
     with open(home.journal_path, "ab", buffering=0, opener=private) as file:
         size = file.seek(0, os.SEEK_END)
         try:
             while content:
                 content = content[file.write(content) :]
             os.fsync(file.fileno())
-        except OSError:
+        except OSError as error:
             file.truncate(size)
+            error.filename = str(home.journal_path)
             raise
     if size == 0:
         sync_folder(home.journal_dir)
@@ -68,7 +73,7 @@ def read(home: Home, offset: int = 0, lines_before: int = 0) -> Iterator[Line]:
     with home.journal_path.open("rb") as file:
         file.seek(offset)
         for number, content in enumerate(file, lines_before + 1):
-            yield Line(number, content, _decode(content))
+            yield Line(number, content, decode(content))
 
 
 def mend_tail(home: Home, offset: int, torn: Line) -> None:
@@ -86,14 +91,10 @@ def mend_tail(home: Home, offset: int, torn: Line) -> None:
 
 
 def set_aside(home: Home, line: Line) -> Path:
-    digest = hashlib.sha256(line.content).hexdigest()[:8]
-    path = home.damaged_dir / f"journal-line-{line.number}-{digest}.txt"
-    home.damaged_dir.mkdir(mode=0o700, exist_ok=True)
-    write_atomically(path, line.content)
-    return path
+    return damaged.keep(home, f"journal-line-{line.number}", ".txt", line.content)
 
 
-def _encode(entry: Entry) -> bytes:
+def encode(entry: Entry) -> bytes:
     fields = {"v": FORMAT_VERSION, **vars(entry), "date": entry.date.isoformat()}
     try:
         return json.dumps(fields, ensure_ascii=False, allow_nan=False).encode() + b"\n"
@@ -103,9 +104,9 @@ def _encode(entry: Entry) -> bytes:
         raise InputError("A number is NaN or infinite. Give a finite one.") from None
 
 
-def _decode(content: bytes) -> Entry | None:
+def decode(content: bytes) -> Entry | None:
     try:
-        fields = json.loads(content)
+        fields = json.loads(content, parse_constant=int)  # int() refuses NaN and Infinity
         version = fields.pop("v")
         if version > FORMAT_VERSION:
             raise InputError("A newer release wrote this journal. Upgrade health-assets.")
@@ -114,4 +115,11 @@ def _decode(content: bytes) -> Entry | None:
         return None
     texts = (entry.id, entry.kind, entry.actor, entry.recorded_at, entry.supersedes or "")
     sound = isinstance(entry.data, dict) and all(isinstance(text, str) for text in texts)
-    return entry if sound else None
+    return entry if sound and (entry.kind != "plan" or _is_plan(entry.data)) else None
+
+
+def _is_plan(data: dict[str, Any]) -> bool:
+    items, needed = data.get("recommendations", []), ("recommendation_id", "domain", "action")
+    return isinstance(items, list) and all(
+        isinstance(item, dict) and all(item.get(key) for key in needed) for item in items
+    )

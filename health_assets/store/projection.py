@@ -8,8 +8,10 @@ from typing import Any
 
 import duckdb
 
+from health_assets.files import write_atomically
 from health_assets.home import Home
 from health_assets.store import journal
+from sources.errors import InputError
 
 _TABLES = ("entries", "issued_plans", "recommendations")
 _BATCH_BYTES = 8 * 1024 * 1024
@@ -30,12 +32,42 @@ class _Mark:
 def catch_up(db: duckdb.DuckDBPyConnection, home: Home) -> None:
     stored = db.execute("SELECT value FROM meta WHERE key = 'journal'").fetchall()
     mark = _Mark(**json.loads(stored[0][0])) if stored else _Mark()
-    size, modified_ns = _stat(home)
-    if (size, modified_ns) == (mark.offset, mark.modified_ns):
+    if mark.offset and not home.journal_path.exists():
+        _follow_move(home, mark)
+    if _stat(home) != (mark.offset, mark.modified_ns):
+        _level(db, home, mark)
+    home.remember_journal()
+
+
+def _follow_move(home: Home, mark: _Mark) -> None:
+    """A script's first commands may give --db-path alone, and name the journal's folder later."""
+    usual = Home.at(home.root)
+    if home.db_path == usual.db_path or home.pointer_path.exists():
         return
+    if _stat(usual) == (mark.offset, mark.modified_ns):
+        write_atomically(home.journal_path, usual.journal_path.read_bytes())
+
+
+def _save_last_copy(db: duckdb.DuckDBPyConnection, home: Home) -> None:
+    from health_assets.store import rescue
+
+    held = rescue.held_entries(db)
+    if held and _stat(home)[0] == 0:
+        kept = rescue.save(home, held, quietly=True)
+        raise InputError(
+            f"The journal {home.journal_path} is missing or empty, but the database holds "
+            f"{len(held)} of its entries; a copy is now in {kept}. Check HAI_BASE_DIR and "
+            f"--base-dir. If the journal is lost, `{rescue.MEND}` writes it again.",
+            invariant="journal_present",
+        )
+    rescue.save(home, held)
+
+
+def _level(db: duckdb.DuckDBPyConnection, home: Home, mark: _Mark) -> None:
     db.begin()
-    if size <= mark.offset or _tail(home, mark.offset) != mark.tail:
+    if mark.offset and (_stat(home)[0] <= mark.offset or _tail(home, mark.offset) != mark.tail):
         # The file was edited or replaced, not appended to.
+        _save_last_copy(db, home)
         mark = _Mark()
         for table in (*_TABLES, "meta"):
             db.execute(f"DELETE FROM {table}")
@@ -56,11 +88,11 @@ def _project(db: duckdb.DuckDBPyConnection, home: Home, mark: _Mark) -> tuple[in
             _add_rows(rows, line.number, line.entry)
         elif torn:
             break
-        elif line.content.strip():
+        elif line.damaged:
             kept = journal.set_aside(home, line)
             log.warning(
                 "Line %d of %s is damaged and was skipped; a copy is in %s. "
-                "Mend the line, then run `hai state reproject`.",
+                "Correct the line by hand, or run `hai state reproject --mend-journal`.",
                 *(line.number, home.journal_path, kept),
             )
         offset, lines = offset + len(line.content) + torn, line.number

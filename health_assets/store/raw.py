@@ -20,11 +20,25 @@ from sources.frames import Batch, record_schema
 _ORDER = ("date", "kind", "start", "sport")
 
 
+def files(home: Home) -> list[Path]:
+    return sorted(home.raw_dir.glob("*/*.parquet"))
+
+
+def damaged_files(home: Home) -> list[Path]:
+    found = []
+    for path in files(home):
+        try:
+            _load(path)
+        except InputError:
+            found.append(path)
+    return found
+
+
 def read(home: Home, fields: Mapping[str, Field] = FIELDS) -> pl.DataFrame:
     """Every source's records, oldest first."""
     schema = record_schema(fields)
     with locked(home):
-        frames = [_load(path) for path in sorted(home.raw_dir.glob("*/*.parquet"))]
+        frames = [_load(path) for path in files(home)]
     joined = pl.concat([pl.DataFrame(schema=schema), *frames], how="diagonal_relaxed")
     return joined.select(schema.names()).sort("date", maintain_order=True)
 
@@ -68,8 +82,9 @@ def _overlay(held: pl.DataFrame, incoming: pl.DataFrame) -> pl.DataFrame:
 def _load(path: Path) -> pl.DataFrame:
     try:
         return pl.read_parquet(path.read_bytes())
-    except pl.exceptions.PolarsError as error:
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
+        cause = str(error).partition("\n")[0]
         raise InputError(
-            f"{path} is damaged ({str(error).splitlines()[0]}). `hai state reproject` sets it "
+            f"{path} is damaged ({cause}). `hai state reproject` sets it "
             "aside; then import or pull that source again."
         ) from None
