@@ -59,34 +59,38 @@ SourceOrder = list[Annotated[str, AfterValidator(_known_source)]]
 
 class Profile(Section):
     timezone: Annotated[str, AfterValidator(_known_zone)] | None = Field(
-        None, description="Where a day begins and ends. Unset: this machine's zone"
+        default=None, description="Where a day begins and ends. Unset: this machine's zone"
     )
-    max_hr: float = Field(190, ge=100, le=240, description="For load from heart rate (TRIMP)")
+    max_hr: float = Field(
+        default=190, ge=100, le=240, description="For load from heart rate (TRIMP)"
+    )
     sex: Literal["male", "female"] | None = Field(
-        None, description="Picks TRIMP's constants. Unset: the men's"
+        default=None, description="Picks TRIMP's constants. Unset: the men's"
     )
 
 
 class Service(Section):
-    max_attempts: int = Field(3, ge=1, le=10)
-    base_delay_seconds: float = Field(1.0, ge=0)
-    max_delay_seconds: float = Field(4.0, ge=0)
+    max_attempts: int = Field(default=3, ge=1, le=10)
+    base_delay_seconds: float = Field(default=1.0, ge=0)
+    max_delay_seconds: float = Field(default=4.0, ge=0)
     retry_on_rate_limit: bool = True
 
 
 class HttpService(Service):
     base_url: Annotated[str, AfterValidator(_safe_base_url)] | None = Field(
-        None, description="Replaces the vendor's scheme and host"
+        default=None, description="Replaces the vendor's scheme and host"
     )
-    timeout_seconds: float = Field(20.0, gt=0)
+    timeout_seconds: float = Field(default=20.0, gt=0)
 
 
 class Pull(Section):
-    history_days: int = Field(120, ge=1, description="How far back a first pull reaches")
-    refetch_days: int = Field(4, ge=1, description="Fetched again each time: watches sync late")
-    drop_folder: str | None = Field(None, description="Export files put here are imported")
+    history_days: int = Field(default=120, ge=1, description="How far back a first pull reaches")
+    refetch_days: int = Field(
+        default=4, ge=1, description="Fetched again each time: watches sync late"
+    )
+    drop_folder: str | None = Field(default=None, description="Export files put here are imported")
     drop_folder_units: Literal["metric", "imperial"] | None = Field(
-        None, description="For files in the drop folder that name no unit"
+        default=None, description="For files in the drop folder that name no unit"
     )
     intervals_icu: HttpService = Field(default_factory=HttpService)
     oura: HttpService = Field(default_factory=HttpService)

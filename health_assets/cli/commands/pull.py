@@ -1,7 +1,7 @@
 from dataclasses import asdict
 from datetime import date
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
@@ -11,8 +11,6 @@ from health_assets.cli.registry import Reply, command
 from health_assets.files import read_json
 from health_assets.home import DEFAULT_USER_ID, Home
 from sources.errors import Exit, InputError
-
-Source = Literal["csv", "garmin_live", "intervals_icu", "oura"]
 
 _NOTHING_PULLED = (
     "Nothing was pulled, so this is stored data. `hai auth status` shows how to set up a live "
@@ -31,15 +29,9 @@ _NO_DEFAULT = "No check-in is made up for you. Give yours with `hai intake readi
 def pull(
     home: Home,
     day: Annotated[date | None, options.date_option("--date", help="Default: today.")] = None,
-    source: Annotated[
-        Source | None,
-        typer.Option("--source", help="Default: each that is set up. csv pulls nothing."),
-    ] = None,
-    live: Annotated[bool, typer.Option("--live", help="Means --source garmin_live.")] = False,
-    history_days: Annotated[
-        int | None,
-        typer.Option("--history-days", min=0, max=36_500, help="How far back to fetch and print."),
-    ] = None,
+    source: options.Source = None,
+    live: options.Live = False,
+    history_days: options.HistoryDays = None,
     check_in_path: Annotated[
         Path | None,
         typer.Option("--manual-readiness-json", help="A check-in to pass on in the JSON."),
