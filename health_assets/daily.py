@@ -81,7 +81,7 @@ def report(home: Home, morning: Morning, gaps: dict[str, Any]) -> dict[str, Any]
     request, issued = morning.request, morning.issued
     gate, complete = issued.gate, issued.gate.status == "complete"
     events = [item.review_event_id for item in issued.plan.recommendations] if complete else []
-    synthesized = {"status": "ran", **synthesis_json(issued)} if complete else None
+    synthesized = {"status": "ran", **issued.as_json()} if complete else None
     return {
         "as_of_date": request.day,
         "user_id": request.user_id,
@@ -105,21 +105,6 @@ def report(home: Home, morning: Morning, gaps: dict[str, Any]) -> dict[str, Any]
             | {"hint": gate.hint},
             "reviews": {"status": "ran" if complete else "skipped", "scheduled_event_ids": events},
         },
-    }
-
-
-def synthesis_json(issued: "Issued") -> dict[str, Any]:
-    plan = issued.plan
-    phases = [firing.phase for firing in plan.firings]
-    return {
-        "daily_plan_id": plan.daily_plan_id,
-        "verdict": plan.verdict,
-        "changed": issued.is_new,
-        "superseded_prior": plan.supersedes if issued.is_new else None,
-        "proposal_ids": [item.proposal.proposal_id for item in plan.recommendations],
-        "recommendation_ids": [item.recommendation_id for item in plan.recommendations],
-        "phase_a_count": phases.count("a"),
-        "phase_b_count": phases.count("b"),
     }
 
 

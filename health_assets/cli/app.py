@@ -9,7 +9,7 @@ import typer
 
 from health_assets import __version__
 from health_assets.cli import options
-from health_assets.cli.output import printable, to_json
+from health_assets.cli.output import print_content, printable, to_json
 from health_assets.cli.registry import Command
 from health_assets.home import DEFAULT_USER_ID, Home
 from health_assets.store import activity
@@ -127,7 +127,9 @@ def _run(declared: Command, arguments: dict[str, Any], as_json: bool) -> Exit:
         writes = declared.mutation != "read-only" and exit_code != Exit.USER_INPUT
         if writes and "home" in arguments:
             activity.record(arguments["home"], "commands", command=declared.name, exit=exit_code)
-    if reply.data is not None and (as_json or reply.text is None):
+    if reply.content is not None:
+        print_content(reply.content)
+    elif reply.data is not None and (as_json or reply.text is None):
         print(to_json(reply.data))
     elif reply.text is not None:
         print(printable(reply.text))

@@ -67,10 +67,12 @@ def day_or_today(home: Home, day: date | None, flag: str = "--as-of") -> date:
     return day or today
 
 
-def span(first: date | None, last: date | None) -> tuple[date, date]:
-    """--from and --to, each open if not given."""
+def span(
+    first: date | None, last: date | None, flags: tuple[str, str] = ("--from", "--to")
+) -> tuple[date, date]:
+    """Each end is open if not given."""
     if first and last and first > last:
-        raise InputError(f"--from {first} is after --to {last}. Swap them.")
+        raise InputError(f"{flags[0]} {first} is after {flags[1]} {last}. Swap them.")
     return first or date.min, last or date.max
 
 

@@ -20,6 +20,13 @@ def printable(text: str) -> str:
     return _CONTROL.sub("\ufffd", text.replace("\r\n", "\n"))
 
 
+def print_content(content: bytes) -> None:
+    if sys.stdout.isatty() or not hasattr(sys.stdout, "buffer"):
+        print(printable(content.decode(errors="replace")), end="")
+    else:
+        sys.stdout.buffer.write(content)
+
+
 def say(text: str) -> None:
     """Progress, warnings and errors, which stay out of piped output."""
     print(printable(text), file=sys.stderr, flush=True)

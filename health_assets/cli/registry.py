@@ -26,11 +26,15 @@ P = ParamSpec("P")
 
 @dataclass(frozen=True)
 class Reply:
-    """`data` is printed as JSON for programs, `text` for people. None prints nothing."""
+    """`data` is printed as JSON for programs, `text` for people. None prints nothing.
+
+    `content` is a file's bytes, which a pipe gets unchanged.
+    """
 
     data: Any
     text: str | None
     exit: Exit = Exit.OK
+    content: bytes | None = None
 
 
 @dataclass(frozen=True)

@@ -31,8 +31,11 @@ def remember(
             return held, False
         data = {
             "memory_id": memory_id or new_id(f"umem_{category}", by.day),
-            "category": category, "value": value, **labels,
-            "created_at": clock.now().isoformat(timespec="seconds"), "archived_at": None,
+            "category": category,
+            "value": value,
+            **labels,
+            "created_at": clock.now().isoformat(timespec="seconds"),
+            "archived_at": None,
         }
         entry = by.entry(KIND, data)
         store.append(entry)

@@ -13,7 +13,7 @@ from health_assets.pipeline.refresh import refresh
 from health_assets.pipeline.stages import STAGES, Run
 from health_assets.settings.load import load_settings
 from health_assets.store import tables
-from health_assets.store.database import Store, open_store
+from health_assets.store.database import Row, Store, open_store
 from health_assets.store.journal import Entry
 from sources.errors import InputError
 
@@ -37,7 +37,7 @@ def propose(home: Home, proposal: DomainProposal, *, replaces: bool) -> Accepted
         held, revision = chain[-1] if chain else None, len(chain) + 1
         if held and not replaces:
             raise InputError(
-                f"{held.data['proposal_id']} stands for that day already. Give --replace to revise it.",
+                f"{held.data['proposal_id']} stands for that day. Give --replace to revise it.",
                 invariant="replace_required",
             )
         if held and held.data | {"proposal_id": proposal.proposal_id} == data:
@@ -51,13 +51,18 @@ def propose(home: Home, proposal: DomainProposal, *, replaces: bool) -> Accepted
     return Accepted(entry, revision, is_new=True)
 
 
-def _refuse_out_of_bounds(store: Store, day: date, proposal: DomainProposal) -> None:
-    # The stage itself says what is forced, since an override can lift that.
+def default_proposals(store: Store, day: date) -> dict[str, Row]:
+    """What code would propose for each domain, and what it forces once overrides are counted."""
     refresh(store, reach=day)
     settings = load_settings(store.home, {"proposals": "default"})
-    inputs = (tables.read(store, name, day, day) for name in (*DOMAIN_NAMES, "intake"))
-    rows = STAGES["proposals"].compute(Run(store.home, settings, day, day), *inputs)
-    bounds = rows.filter(pl.col("domain") == proposal.domain).row(0, named=True)
+    *domains, intake = (tables.read(store, name, day, day) for name in (*DOMAIN_NAMES, "intake"))
+    run = Run(store.home, settings, day, day)
+    rows = STAGES["proposals"].compute(run, *domains, intake.filter(pl.col("kind") != KIND))
+    return {row["domain"]: row for row in rows.to_dicts()}
+
+
+def _refuse_out_of_bounds(store: Store, day: date, proposal: DomainProposal) -> None:
+    bounds = default_proposals(store, day)[proposal.domain]
     forced, cap = bounds["forced_action"], bounds["capped_confidence"]
     if forced and proposal.action != forced:
         raise InputError(

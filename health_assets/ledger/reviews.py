@@ -16,7 +16,7 @@ _EVENT_KEYS = ("review_event_id", "review_at", "review_question")
 
 
 def record(home: Home, outcome: Outcome) -> Entry:
-    """It lands on the day's current plan. A second outcome for a day's domain corrects the first."""
+    """It lands on the day's current plan. A second outcome for its domain corrects the first."""
     with open_store(home) as store:
         named = _recommendation(store, outcome.recommendation_id)
         _refuse_mismatch(store, outcome, named)

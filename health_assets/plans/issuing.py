@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from domains.vocabulary import DEFER, DOMAIN_NAMES, ESCALATE
 from health_assets import clock
 from health_assets.home import DEFAULT_USER_ID, Home
 from health_assets.plans.document import Plan, Recommendation
 from health_assets.plans.reading import plan_versions, reconstructed
+from health_assets.plans.records import default_proposal_id
 from health_assets.settings.load import load_settings
 from health_assets.sharing.inbox import publish
-from health_assets.store.database import open_store
+from health_assets.store.database import Store, open_store
 from health_assets.store.journal import Entry
 from sources.errors import InputError
 
@@ -53,7 +54,8 @@ class Gate:
         if self.status == "complete":
             return None
         return (
-            f"No plan was issued: {', '.join(self.missing)} still need a proposal. Give each with "
+            f"No plan was issued: there is no proposal for {', '.join(self.missing) or 'any domain'}. "
+            "Give each with "
             "`hai propose`, expect fewer with --domains, or `hai config set proposals default`."
         )
 
@@ -65,6 +67,19 @@ class Issued:
     plan: Plan
     is_new: bool
     gate: Gate
+
+    def as_json(self) -> dict[str, Any]:
+        plan, phases = self.plan, [firing.phase for firing in self.plan.firings]
+        return {
+            "daily_plan_id": plan.daily_plan_id,
+            "verdict": plan.verdict,
+            "changed": self.is_new,
+            "superseded_prior": plan.supersedes if self.is_new else None,
+            "proposal_ids": [item.proposal.proposal_id for item in plan.recommendations],
+            "recommendation_ids": [item.recommendation_id for item in plan.recommendations],
+            "phase_a_count": phases.count("a"),
+            "phase_b_count": phases.count("b"),
+        }
 
 
 def issue(
@@ -90,6 +105,14 @@ def issue(
             store.append(Entry(plan.daily_plan_id, KIND, day, plan.as_json(), plan.supersedes))
     publish(home, day)
     return Issued(plan if is_new else earlier[-1], is_new, gate)
+
+
+def upcoming(store: Store, day: date, user_id: str) -> Plan:
+    """The day's plan as it would be issued now, with the ids that drafts name."""
+    plan, earlier = reconstructed(store, day), plan_versions(store, day)
+    if earlier and plan.decision() == earlier[-1].decision():
+        return earlier[-1]
+    return _numbered(store.home, plan, earlier, user_id)
 
 
 def _numbered(home: Home, plan: Plan, earlier: Sequence[Plan], user_id: str) -> Plan:
@@ -119,10 +142,6 @@ def _numbered(home: Home, plan: Plan, earlier: Sequence[Plan], user_id: str) -> 
         user_id=user_id,
         settings_hash=load_settings(home).digest(),
     )
-
-
-def default_proposal_id(plan: Plan, domain: str, user_id: str) -> str:
-    return f"prop_{plan.date}_{user_id}_{domain}_00"
 
 
 def _question(plan: Plan, item: Recommendation) -> str:

@@ -9,7 +9,7 @@ from health_assets.store.database import Row
 
 SERIES_DAYS = 14
 # The document's name for a series: our column, and the key of its value.
-_SERIES = {
+SERIES = {
     "resting_hr": ("resting_hr", "bpm"),
     "hrv": ("hrv_rmssd_ms", "rmssd_ms"),
     "training_load": ("acute_load", "load"),
@@ -35,7 +35,7 @@ def evidence_document(home: Home, day: date, history_days: int | None = None) ->
     today = rows[-1] if rows and rows[-1]["date"] == day else {}
     hours = today.get("sleep_hours")
     sleep = {"record_id": f"sleep_{day}", "duration_hours": round(hours, 2)} if hours else None
-    series = {name: _series(rows, name, *parts) for name, parts in _SERIES.items()}
+    series = {name: _series(rows, name, *parts) for name, parts in SERIES.items()}
     return {"sleep": sleep, **series, "raw_daily_row": _daily_row(today)}
 
 

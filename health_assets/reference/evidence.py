@@ -1,6 +1,6 @@
 """The wearable rows and the activities, as a source's records."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -35,7 +35,7 @@ def records(tables: Tables, zone: ZoneInfo) -> Iterator[Record]:
         yield _day(day, {"resting_hr": day.get("resting_hr"), "hrv_rmssd_ms": day.get("hrv_ms")})
     pulls = sorted(tables.of(rows.Wearable), key=lambda row: row.ingested_at)
     for row in {row.as_of_date: row for row in pulls}.values():
-        yield _day(row, _readings(row))
+        yield _day(row, readings(row.get))
         if row.get("body_battery") is not None:
             yield Hint("Its body battery is not the value on waking, so it was left out.")
     for done in tables.of(rows.Activity):
@@ -46,14 +46,15 @@ def _day(row: rows.Readings, values: dict[str, Any]) -> Day:
     return Day(row.as_of_date, values, f"{row.table} row {row.row_number}")
 
 
-def _readings(row: rows.Wearable) -> dict[str, Any]:
-    values = {name: row.get(column) for name, column in _COLUMNS.items()}
+def readings(get: Callable[[str], Any]) -> dict[str, Any]:
+    """A day's wearable row, read through `get`, as our fields."""
+    values = {name: get(column) for name, column in _COLUMNS.items()}
     if values["stress_score"] in (-1, -2):  # Garmin's marks for "not measured"
         values["stress_score"] = None
-    stages = [row.get(stage) for stage in _STAGES if row.get(stage) is not None]
+    stages = [get(stage) for stage in _STAGES if get(stage) is not None]
     if all(isinstance(seconds, int | float) for seconds in stages) and sum(stages):
         values["sleep_hours"] = round(sum(stages) / 3600, 2)
-        if isinstance(awake_s := row.get("sleep_awake_sec"), int | float):
+        if isinstance(awake_s := get("sleep_awake_sec"), int | float):
             values["sleep_awake_min"] = round(awake_s / 60, 2)
     return values
 

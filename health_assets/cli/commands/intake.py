@@ -158,7 +158,7 @@ def gym(
 ) -> Reply:
     """Log one set, or a whole session from a file.
 
-    Example: hai intake gym --session-id legs --exercise squat --set-number 1 --weight-kg 90 --reps 5
+    Example: hai intake gym --session-id am --exercise squat --set-number 1 --weight-kg 90 --reps 5
     """
     from checks.intake import check_session
     from health_assets.ledger.gym import record_session

@@ -70,7 +70,8 @@ def record(
         entry = reviews.record_for(home, day, domain or "recovery", answers, user_id)
     else:
         raise InputError("Give --followed yes or no.", invariant="required_fields_present")
-    said = f"{'Updated' if entry.supersedes else 'Recorded'} how {entry.data['domain']} went on {entry.date}."
+    verb = "Updated" if entry.supersedes else "Recorded"
+    said = f"{verb} how {entry.data['domain']} went on {entry.date}."
     return Reply(
         entry.data | {"outcome_id": entry.id}, f"{said} {entry.data['re_link_note'] or ''}".rstrip()
     )
