@@ -1,0 +1,70 @@
+// Draws the server's series with Plotly. A null is a gap, and stays one.
+const charts = JSON.parse(document.querySelector("#series").textContent);
+
+// A closed shape for each run of days that has both edges.
+function outline(dates, low, high) {
+  const x = [], y = [];
+  let run = [];
+  for (let day = 0; day <= dates.length; day++) {
+    if (low[day] != null && high[day] != null) {
+      run.push(day);
+    } else if (run.length) {
+      const back = [...run].reverse();
+      x.push(...[...run, ...back].map((at) => dates[at]), null);
+      y.push(...run.map((at) => low[at]), ...back.map((at) => high[at]), null);
+      run = [];
+    }
+  }
+  return { x, y };
+}
+
+function trace(chart, series, colour, soft) {
+  const { dates } = chart, { kind, name, values } = series;
+  const hovertemplate = `${name} %{y:,.${chart.decimals}~f} ${chart.unit}<extra></extra>`;
+  const common = { name, x: dates, y: values, hovertemplate };
+  if (kind === "bar") return { ...common, type: "bar", marker: { color: colour } };
+  if (kind === "limit") {
+    return { ...common, mode: "lines", hoverinfo: "skip", hovertemplate: null, line: { color: soft, width: 1.2, dash: "dot" } };
+  }
+  if (kind === "band") {
+    return { ...outline(dates, values, series.upper), mode: "none", fill: "toself", fillcolor: `${colour}2e`, hoverinfo: "skip" };
+  }
+  const alone = (at) => values[at - 1] == null && values[at + 1] == null;
+  const size = values.map((_, at) => (dates.length < 40 ? 5 : alone(at) ? 4 : 0));
+  const line = { color: colour, width: dates.length > 120 ? 1.2 : 1.8 };
+  return { ...common, mode: "lines+markers", line, marker: { color: colour, size, opacity: 1, line: { width: 0 } } };
+}
+
+function draw(chart) {
+  const element = document.querySelector(`#${chart.name} .plot`);
+  const style = getComputedStyle(element);
+  const [colour, soft, line, card, ink] = ["series", "soft", "line", "card", "ink"].map((name) =>
+    style.getPropertyValue(`--${name}`).trim());
+  const axis = { fixedrange: true, zeroline: false, automargin: true };
+  const margin = (chart.weekly ? 4 : 0.7) * 864e5;
+  const range = [Date.parse(chart.dates[0]) - margin, Date.parse(chart.dates.at(-1)) + margin]
+    .map((moment) => new Date(moment).toISOString());
+  const layout = {
+    margin: { l: 36, r: 4, t: 10, b: 24 },
+    font: { family: style.fontFamily, size: 11, color: soft },
+    paper_bgcolor: card, plot_bgcolor: card, showlegend: false, bargap: chart.dates.length > 120 ? 0 : 0.25,
+    hovermode: "x unified", dragmode: false,
+    hoverlabel: { bgcolor: card, bordercolor: line, font: { color: ink, size: 12 } },
+    xaxis: {
+      ...axis, type: "date", range, showgrid: false, nticks: 6, spikethickness: 1, spikecolor: soft,
+      tickformat: range[1].slice(0, 4) - range[0].slice(0, 4) > 4 ? "%Y"
+        : Date.parse(range[1]) - Date.parse(range[0]) > 200 * 864e5 ? "%b %Y" : "%-d %b",
+      hoverformat: `${chart.weekly ? "Week of" : "%a"} %-d %b %Y`,
+    },
+    yaxis: { ...axis, gridcolor: line, nticks: 6, ticksuffix: " ", rangemode: chart.from_zero ? "tozero" : "normal" },
+  };
+  const traces = chart.series.map((series) => trace(chart, series, colour, soft));
+  return Plotly.react(element, traces, layout, { displayModeBar: false, responsive: true });
+}
+
+for (const chart of charts) {
+  draw(chart).then((plot) => plot.on("plotly_click", ({ points }) => {
+    location.href = `${chart.weekly ? "week" : "day"}?date=${points[0].x.slice(0, 10)}`;
+  }));
+}
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => charts.forEach(draw));

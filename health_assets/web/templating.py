@@ -1,0 +1,60 @@
+"""The templates, and the words and numbers in them. Everything is escaped."""
+
+import re
+from datetime import date
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+UNKNOWN = "–"
+VERDICT_WORDS = {"go": "Go", "easy": "Easy", "rest": "Rest", "no_call": "No call"}
+_COMMAND = re.compile(r"`(hai [^`]*)`")
+_ACRONYMS = re.compile(r"\b(hrv|hr|acwr|sd|rmssd|sdnn)\b", re.IGNORECASE)
+
+
+def render(template: str, /, **values: object) -> str:
+    return _environment().get_template(template).render(values)
+
+
+def number(value: float | None, decimals: int = 0) -> str:
+    """At most `decimals` places."""
+    if value is None:
+        return UNKNOWN
+    text = f"{round(value, decimals) + 0:,.{decimals}f}"
+    return text.rstrip("0").rstrip(".") if decimals else text
+
+
+def words(token: str | None) -> str:
+    """`hrv_recovery_alert` as "HRV recovery alert"."""
+    text = _ACRONYMS.sub(lambda found: found[0].upper(), re.sub("[_-]", " ", token or UNKNOWN))
+    return text[:1].upper() + text[1:]
+
+
+def short_date(day: date, year: bool = True) -> str:
+    return f"{day.day} {day:%b %Y}" if year else f"{day.day} {day:%b}"
+
+
+def _prose(text: str) -> Markup:
+    return Markup(_COMMAND.sub(r"<code>\1</code>", str(escape(text))))
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("health_assets.web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals["VERDICT_WORDS"] = VERDICT_WORDS
+    environment.filters |= {
+        "number": number,
+        "words": words,
+        "short_date": short_date,
+        "prose": _prose,
+        "percent": lambda share: f"{share:.0%}",
+        "signed": lambda value: f"{value:+g}".replace("-", "−") if value else "0",
+    }
+    return environment

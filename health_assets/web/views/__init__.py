@@ -1,0 +1,1 @@
+"""A module for each page. A view takes a visit and returns its response."""

@@ -1,0 +1,106 @@
+"""The four key readings of a morning, each with a sketch of the four weeks behind it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from health_assets.store.database import Row
+from health_assets.web.templating import number
+
+DAYS = 28
+WIDTH, HEIGHT, _MARGIN = 200, 56, 5
+
+
+@dataclass(frozen=True)
+class Gauge:
+    """`normal` names the columns of the person's own range."""
+
+    label: str
+    column: str
+    unit: str
+    decimals: int
+    colour: str
+    normal: tuple[str, str] | None = None
+
+
+GAUGES = (
+    Gauge("Sleep", "sleep_hours", "h", 1, "sleep"),
+    Gauge("HRV", "hrv_ms", "ms", 0, "hrv", ("hrv_normal_low_ms", "hrv_normal_high_ms")),
+    Gauge(
+        "Resting HR",
+        "resting_hr",
+        "bpm",
+        0,
+        "heart",
+        ("resting_hr_normal_low", "resting_hr_normal_high"),
+    ),
+    Gauge("Load ratio", "acwr_ratio", "", 2, "load"),
+)
+COLUMNS = (
+    *("date", "hrv_kind", "rolling_7d_sleep_debt"),
+    *(name for gauge in GAUGES for name in (gauge.column, *(gauge.normal or ()))),
+)
+
+
+@dataclass(frozen=True)
+class Vital:
+    """`path` is an SVG path, broken at each gap. `band` is the range's top and height in it."""
+
+    gauge: Gauge
+    value: float | None
+    remark: str
+    path: str
+    newest: tuple[float, float] | None
+    band: tuple[float, float] | None
+
+
+def vitals(days: Sequence[Row]) -> list[Vital]:
+    """From the snapshot's last rows, oldest first. A reading that none holds is left out."""
+    days = days[-DAYS:]
+    known = (gauge for gauge in GAUGES if any(day[gauge.column] is not None for day in days))
+    return [_vital(gauge, days) for gauge in known]
+
+
+def _vital(gauge: Gauge, days: Sequence[Row]) -> Vital:
+    values = [day[gauge.column] for day in days]
+    if gauge.column == "hrv_ms":
+        # RMSSD and SDNN are different measures, and share no line.
+        kind = next(day["hrv_kind"] for day in reversed(days) if day["hrv_ms"] is not None)
+        values = [day["hrv_ms"] if day["hrv_kind"] == kind else None for day in days]
+    edges = [days[-1][name] for name in gauge.normal or ()]
+    normal = [] if None in edges else edges
+    drawn = [value for value in (*values, *normal) if value is not None]
+    low, spread = min(drawn), max(drawn) - min(drawn)
+
+    def y(value: float) -> float:
+        share = (value - low) / spread if spread else 0.5
+        return round(HEIGHT - _MARGIN - share * (HEIGHT - 2 * _MARGIN), 1)
+
+    step = (WIDTH - 2 * _MARGIN) / (DAYS - 1)
+    points = [
+        None if value is None else (round(_MARGIN + place * step, 1), y(value))
+        for place, value in enumerate(values, DAYS - len(values))
+    ]
+    runs = (filter(None, run) for known, run in groupby(points, bool) if known)
+    # "h0" gives a lone reading a length, so that its round cap shows.
+    path = "".join("M" + "L".join(f"{x} {y}" for x, y in run) + "h0" for run in runs)
+    band = (y(normal[1]), round(y(normal[0]) - y(normal[1]), 1)) if normal else None
+    return Vital(gauge, values[-1], _remark(gauge, days[-1], normal), path, points[-1], band)
+
+
+def _remark(gauge: Gauge, day: Row, normal: Sequence[float]) -> str:
+    value = day[gauge.column]
+    if value is None:
+        return "No reading"
+    if normal:
+        shown, low, high = (round(each) for each in (value, *normal))
+        side = "Below" if shown < low else "Above" if shown > high else "Within"
+        return f"{side} your {low}–{high}"
+    if gauge.normal:
+        return "No normal range yet"
+    if gauge.column == "sleep_hours":
+        debt_hours = day["rolling_7d_sleep_debt"]
+        return (
+            "Last night" if debt_hours is None else f"{number(debt_hours, 1)} h short in 7 nights"
+        )
+    return "Last 7 days against usual"
