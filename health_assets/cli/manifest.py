@@ -11,7 +11,6 @@ from health_assets.cli.registry import Command
 
 SCHEMA_VERSION = "agent_cli_contract.v1"
 _EXAMPLE = "Example:"
-_TYPES = {"integer": "int", "boolean": "bool", "int range": "int", "integer range": "int"}
 
 
 def manifest() -> dict[str, Any]:
@@ -47,15 +46,14 @@ def _flag(parameter: Any) -> dict[str, Any]:
     positional = parameter.param_type_name == "argument"
     name, *aliases = sorted(parameter.opts, key=len, reverse=True)
     switch = getattr(parameter, "is_flag", False)
-    choices = getattr(parameter.type, "choices", None)
-    kind = _TYPES.get(parameter.type.name, parameter.type.name)
+    choices, kind = parameter.type_descriptor.choices, parameter.type_descriptor.annotation
     default = parameter.default
     return {
         "name": name,
         "aliases": [*aliases, *parameter.secondary_opts],
         "positional": positional,
         "required": parameter.required,
-        "type": kind if kind in ("int", "float", "bool") else "str",
+        "type": kind.__name__ if kind in (int, float, bool) else "str",
         "action": "store_true" if switch else "append" if parameter.multiple else "store",
         "nargs": "*" if parameter.nargs == -1 else None,
         "choices": list(choices) if choices else None,
