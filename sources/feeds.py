@@ -28,7 +28,8 @@ class Feed:
 
     Where two feeds of one source give the same value or workout, the lower `rank` wins.
     In an `editable` feed (a spreadsheet, an API) the newest reading of a day wins. In any other
-    (a vendor's export) the file that reaches the later date wins, whichever was imported first.
+    (a vendor's export) the file that reaches the later date wins, then the larger one, whichever
+    was imported first.
     """
 
     source: str

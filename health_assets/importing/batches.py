@@ -8,6 +8,7 @@ from itertools import takewhile
 
 import polars as pl
 
+from health_assets.importing.editions import EDITION
 from health_assets.importing.report import FileReport
 from sources.feeds import Feed
 from sources.frames import Batch
@@ -48,10 +49,10 @@ def condensed(reads: list[Read]) -> list[Read]:
 
 
 def _joined(feed: Feed, files: list[tuple[FileReport, Batch]]) -> Read:
-    dated = [(max(report.dates), batch.frame) for report, batch in files if report.dates]
+    dated = [batch.frame for report, batch in files if report.dates]
     if not feed.editable:
-        dated.sort(key=lambda item: item[0])
-    frames = [frame.with_columns(file=number) for number, (_, frame) in enumerate(dated)]
+        dated.sort(key=lambda frame: frame[EDITION][0])
+    frames = [frame.with_columns(file=number) for number, frame in enumerate(dated)]
     frame = files[0][1].frame
     if frames:
         # As in the store, the last file to hold a gym session gives all of its sets.

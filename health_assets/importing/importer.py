@@ -11,9 +11,10 @@ from pathlib import Path
 import polars as pl
 
 from health_assets.home import Home
+from health_assets.importing import editions
 from health_assets.importing.batches import Read, common_name, condensed, reported
 from health_assets.importing.paths import AskUnits, Progress
-from health_assets.importing.report import FileReport, ImportReport
+from health_assets.importing.report import FileReport, ImportReport, counted
 from health_assets.ledger.exercises import catalogue_of
 from health_assets.reference import database, history
 from health_assets.store import raw
@@ -22,7 +23,7 @@ from sources.errors import InputError
 from sources.files import registry
 from sources.files.archives import ArchiveError, Unpacker, is_zip
 from sources.files.reader import Context, GroupReader, Member, Reader
-from sources.frames import collect
+from sources.frames import Batch, collect
 from sources.records import Rejection
 
 _LIFTS_NAMED = 8
@@ -130,6 +131,8 @@ class Importer:
             else:
                 records = reader.read(members[0], context)
             batch = collect(reader.feed, records, context.today, context.fields)
+            if not reader.feed.editable:
+                batch = editions.stamped(batch, editions.fingerprint(members))
         except (InputError, OSError) as error:
             return Read(replace(report, error=_explained(error)))
         batch.rejections.sort(key=_line)
@@ -152,11 +155,22 @@ class Importer:
         for read in condensed(found.read):
             report, batch = read.report, read.batch
             if batch:
+                had_source = (self.home.raw_dir / batch.feed.source).exists()
                 report.changed = raw.add(self.home, batch)
+                report.hints += self._outranked(batch) if had_source else []
                 report.hints += self._unmatched_lifts(batch.frame) if report.sets else []
             self._report.files.append(report)
         found.read.clear()
         self._report.files += [history.store(self.home, whole) for whole in found.histories]
+
+    def _outranked(self, batch: Batch) -> list[str]:
+        days = editions.outranked_days(batch, raw.read(self.home, self.context.fields))
+        if not days:
+            return []
+        return [
+            f"It disagrees with a later or fuller file on {counted(days, 'day')}, where that one "
+            f"stands. To use this one, run `hai sources forget {batch.feed.source}` first."
+        ]
 
     def _unmatched_lifts(self, frame: pl.DataFrame) -> list[str]:
         with open_store(self.home) as store:

@@ -28,7 +28,7 @@ def damaged_files(home: Home) -> list[Path]:
     found = []
     for path in files(home):
         try:
-            _load(path)
+            load(path)
         except InputError:
             found.append(path)
     return found
@@ -38,7 +38,7 @@ def read(home: Home, fields: Mapping[str, Field] = FIELDS) -> pl.DataFrame:
     """Every source's records, oldest first."""
     schema = record_schema(fields)
     with locked(home):
-        frames = [_load(path) for path in files(home)]
+        frames = [load(path) for path in files(home)]
     joined = pl.concat([pl.DataFrame(schema=schema), *frames], how="diagonal_relaxed")
     return joined.select(schema.names()).sort("date", maintain_order=True)
 
@@ -51,13 +51,15 @@ def add(home: Home, batch: Batch, replacing: Sequence[date] = ()) -> bool:
     reach = pl.lit(None, pl.Date) if batch.feed.editable else pl.col("date").max()
     incoming = batch.frame.with_columns(reach=reach)
     with locked(home):
-        held = _load(path) if path.exists() else incoming.clear()
+        held = load(path) if path.exists() else incoming.clear()
         merged = _overlay(held.filter(~pl.col("date").is_in(replacing)), incoming)
         if merged.equals(held):
             return False
         content = io.BytesIO()
         merged.write_parquet(content)
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for left_by_a_crash in path.parent.glob(".*.tmp"):
+            left_by_a_crash.unlink()
         write_atomically(path, content.getvalue())
     return True
 
@@ -69,17 +71,30 @@ def _overlay(held: pl.DataFrame, incoming: pl.DataFrame) -> pl.DataFrame:
     held = held.filter(~((kind == "workout") & pl.col("date").is_in(answered)))
     rows = pl.concat(
         [held.with_columns(batch=0), incoming.with_columns(batch=1)], how="diagonal_relaxed"
-    ).sort("reach", "batch", maintain_order=True)
-    # Sets have no identity of their own, so the winning batch gives all of a session's.
-    sets = rows.filter(kind == "set").filter(
-        pl.col("batch") == pl.col("batch").last().over("date", "session")
     )
-    others = rows.filter(kind != "set").group_by(_ORDER).agg(pl.all().drop_nulls().last())
-    merged = pl.concat([sets, others.select(rows.columns)]).drop("batch")
-    return merged.sort(*_ORDER, "session", maintain_order=True)
+
+    def edition(of: str = "") -> pl.Expr:
+        """The greatest wins (see `importing.editions`), and of equals the later row."""
+        given = [name for name in (f"{of}:edition", ":edition") if name in rows.columns]
+        return pl.coalesce(*given, pl.col("reach").cast(pl.String), pl.lit(""))
+
+    # Sets have no identity of their own, so the winning file gives all of a session's.
+    sets = rows.filter(kind == "set").with_columns(edition().alias(":edition"))
+    origin = pl.struct(":edition", "batch")
+    sets = sets.filter(origin == origin.sort().last().over("date", "session"))
+    # Any other row can be put together from several files, so each value keeps its edition.
+    others, winners = rows.filter(kind != "set"), []
+    for name in others.columns:
+        if name not in (*_ORDER, "reach", "batch") and ":" not in name and others[name].count():
+            own = pl.when(pl.col(name).is_not_null()).then(edition(name))
+            value = pl.col(name).sort_by(own, maintain_order=True).last()
+            winners += [value, own.max().alias(f"{name}:edition")]
+    merged = pl.concat([sets, others.group_by(_ORDER).agg(winners)], how="diagonal")
+    columns = sorted({*merged.columns} - {"reach", "batch"})
+    return merged.select(columns).sort(*_ORDER, "session", maintain_order=True)
 
 
-def _load(path: Path) -> pl.DataFrame:
+def load(path: Path) -> pl.DataFrame:
     try:
         return pl.read_parquet(path.read_bytes())
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:

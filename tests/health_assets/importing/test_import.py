@@ -7,6 +7,7 @@ import sys
 import zipfile
 from contextlib import suppress
 from datetime import date
+from itertools import permutations
 
 import pytest
 
@@ -70,6 +71,49 @@ def test_the_order_of_imports_does_not_matter_and_nothing_counts_twice(tmp_path)
     assert raw.read(one).equals(raw.read(other))
     assert not import_paths(one, paths, units="metric").changed
     assert evidence(one, DAY)["calories_kcal"] == 2100.5
+
+
+HEVY = "start_time,exercise_title,set_type,weight_kg,reps\n"
+RIVALS = {
+    "one last date": [f"date,sleepSecs,ctlLoad\n{DAY},{s},9\n" for s in (18000, 27000)],
+    "a newer file without the value": [
+        "date,sleepSecs,ctlLoad\n2025-03-11,18000,1\n",
+        "date,sleepSecs,ctlLoad\n2025-03-11,27000,1\n2025-03-12,,2\n",
+        "date,sleepSecs,ctlLoad\n2025-03-11,,1\n2025-03-13,,3\n",
+    ],
+    "sets": [f"{HEVY}{DAY} 18:00,Squat,normal,{kg},5\n" for kg in (80, 90)],
+}
+
+
+@pytest.mark.parametrize("case", RIVALS)
+def test_files_that_disagree_give_one_result_in_any_order(tmp_path, case):
+    paths = [save(tmp_path / f"{n}.csv", content) for n, content in enumerate(RIVALS[case])]
+    results = []
+    for number, order in enumerate(permutations(paths)):
+        home = Home.at(tmp_path / f"home-{number}")
+        assert import_paths(home, order).changed
+        results.append(raw.read(home))
+    assert all(result.equals(results[0]) for result in results)
+    again = import_paths(home, paths)
+    assert not again.changed
+    assert again.as_text().count("disagrees with a later or fuller file on 1 day") == 1
+
+
+def test_the_evenings_export_wins_over_the_mornings(home, tmp_path):
+    evening = save(tmp_path / "a.csv", f"date,sleepSecs,ctlLoad,steps\n{DAY},27000,55,12000\n")
+    morning = save(tmp_path / "b.csv", f"date,sleepSecs,ctlLoad,steps\n{DAY},27000,0,900\n")
+    import_paths(home, [evening, morning])
+    assert raw.read(home)["steps"].to_list() == [12000]
+
+
+@pytest.mark.parametrize(
+    ("name", "column", "kg"),
+    [("Measurement-Summary.csv", "weight_kg", 68), ("strong.csv", "lifted_kg", 45)],
+)
+def test_a_file_read_again_in_the_right_units_replaces_itself(home, tmp_path, name, column, kg):
+    for units in ("metric", "imperial"):
+        import_paths(home, [save(tmp_path / name, SAMPLES[name])], units=units)
+    assert round(raw.read(home)[column].max()) == kg
 
 
 def test_a_file_saved_again_without_seconds_adds_no_workout(home, tmp_path):
