@@ -75,8 +75,14 @@ class Home:
         """Where bytes that cannot be read are set aside."""
         return self.root / "damaged"
 
+    @property
+    def restoring_dir(self) -> Path:
+        """Exists only while a verified backup is being moved into place."""
+        return self.root / "restoring"
+
     def exists(self) -> bool:
-        return any(path.exists() for path in (self.db_path, self.journal_path, self.raw_dir))
+        parts = (self.db_path, self.journal_path, self.raw_dir, self.restoring_dir)
+        return any(path.exists() for path in parts)
 
     def environ(self) -> dict[str, str]:
         """What makes a child process resolve this home."""

@@ -32,5 +32,6 @@ def recent(home: Home, log: str, limit: int | None = None) -> list[dict[str, Any
         if len(found) == limit:
             break
         with suppress(ValueError):
-            found.append(json.loads(line))
+            if isinstance(item := json.loads(line), dict):
+                found.append(item)
     return found

@@ -81,6 +81,10 @@ def locked(home: Home) -> Iterator[None]:
     """Sets up a missing home. A thread may nest it."""
     home.create()
     with _held(home):
+        if home.restoring_dir.exists():
+            from health_assets.store import swap
+
+            swap.finish(home)
         yield
 
 
@@ -89,7 +93,7 @@ def locked_to_read(home: Home) -> Iterator[None]:
     """Sets up nothing. A home that is missing or read-only has no writer to wait for."""
     with ExitStack() as stack:
         try:
-            if home.root.is_dir():
+            if home.exists() and home.root.is_dir():
                 stack.enter_context(_held(home))
         except OSError as error:
             if error.errno not in _SYSTEM_FAULTS:

@@ -1,0 +1,1 @@
+"""One archive of all that a home cannot rebuild, and the way back from it."""

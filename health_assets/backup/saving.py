@@ -1,0 +1,52 @@
+"""`hai backup`: the files are read at one moment, under the lock, and packed after it."""
+
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+
+from health_assets.backup import archive
+from health_assets.doctor import storage
+from health_assets.files import write_atomically
+from health_assets.home import Home
+from health_assets.store.database import locked, locked_to_read
+from sources.errors import InputError
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Saved:
+    path: Path
+    size_bytes: int
+    entries: int
+    files: list[str]
+
+
+def back_up(home: Home, path: Path, *, force: bool = False) -> Saved:
+    path = path.expanduser().absolute()
+    _check_target(home, path, force)
+    # Taking the writers' lock finishes a restore that was cut short.
+    with locked(home) if home.restoring_dir.exists() else locked_to_read(home):
+        files = {name: held.read_bytes() for name, held in archive.paths(home).items()}
+        journal = storage.journal_check(home)
+        faults = [check for check in (journal, storage.raw_check(home)) if check.status != "ok"]
+    for fault in faults:
+        log.warning("The backup takes the home as it is. %s %s", fault.reason, fault.hint)
+    if all(name.startswith("logs/") for name in files):
+        raise InputError(f"{home.root} holds nothing to back up. Check HAI_HOME.")
+    content = archive.pack(files)
+    write_atomically(path, content)
+    archive.unpack(path)
+    return Saved(path, len(content), journal.facts.get("entries", 0), list(files))
+
+
+def _check_target(home: Home, path: Path, force: bool) -> None:
+    own = (home.db_path, home.journal_path, home.settings_path, *archive.paths(home).values())
+    if path.resolve() in {each.resolve() for each in own}:
+        raise InputError(f"{path} is part of the home. Name another file.")
+    if not path.parent.is_dir():
+        raise InputError(f"There is no folder {path.parent}. Create it, or name another.")
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} is not a file. Name one, such as {path / 'health.zip'}.")
+    if path.exists() and not force:
+        raise InputError(f"{path} exists already. Name another file, or give --force.")

@@ -1,0 +1,21 @@
+"""What one check found."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Status = Literal["ok", "warn", "fail"]
+
+
+@dataclass(frozen=True)
+class Check:
+    """`hint` is the way to mend it. An `optional` part is one that a person can do without."""
+
+    status: Status
+    reason: str
+    hint: str | None = None
+    facts: dict[str, Any] = field(default_factory=dict)
+    optional: bool = False
+
+    def as_json(self) -> dict[str, Any]:
+        hint = {"hint": self.hint} if self.hint else {}
+        return {"status": self.status, "reason": self.reason, **hint, **self.facts}
