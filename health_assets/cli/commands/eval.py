@@ -4,7 +4,10 @@ from typing import Annotated
 import typer
 
 from domains.vocabulary import DOMAIN_NAMES
+from health_assets.cli.options import AsOf, day_or_today
 from health_assets.cli.registry import Reply, command
+from health_assets.files import read_text
+from health_assets.home import Home
 from sources.errors import Exit, InputError
 
 
@@ -46,3 +49,32 @@ def run(
     data = report.of_cases(results) if cases else report.of_scenarios(results, domain)
     text = report.text(results, list_passes=not cases)
     return Reply(data, text, Exit.USER_INPUT if data["failed"] else Exit.OK)
+
+
+@command("eval narration", mutation="read-only", idempotent="n/a", agent_safe=True)
+def narration(
+    home: Home,
+    words: Annotated[str | None, typer.Option("--text", help="The account.")] = None,
+    file: Annotated[
+        Path | None, typer.Option(help="A file that holds it, or - for standard input.")
+    ] = None,
+    as_of: AsOf = None,
+) -> Reply:
+    """Grade an account, in English, of the plan that `hai today` shows. Exits 1 if it fails.
+
+    It must give the committed action and the rules that changed it, contradict nothing, and have
+    no banned word and no number that the plan lacks.
+
+    Example: hai eval narration --text "Go easy today, since you slept badly."
+    """
+    if (words is None) == (file is None):
+        raise InputError("Give the account with one of --text TEXT or --file FILE.")
+    told, day = read_text(file) if file else words or "", day_or_today(home, as_of)
+
+    from health_assets.evaluation.narration import grade
+    from health_assets.plans.account import account_for
+    from health_assets.store.database import open_store
+
+    with open_store(home) as store:
+        graded = grade(told, account_for(store, day))
+    return Reply(graded.as_json(), graded.as_text(), Exit.OK if graded.passed else Exit.USER_INPUT)
