@@ -25,8 +25,9 @@ class Installation:
     backups: list[Path] = field(default_factory=list)
 
     def as_json(self) -> dict[str, Any]:
-        lists = ("copied", "unchanged", "kept", "backups")
-        return {"dest": str(self.dest)} | {n: list(map(str, getattr(self, n))) for n in lists}
+        lists = {name: getattr(self, name) for name in ("copied", "unchanged", "kept", "backups")}
+        lists["already_present"] = self.unchanged + self.kept
+        return {"dest": str(self.dest)} | {n: list(map(str, paths)) for n, paths in lists.items()}
 
 
 def default_dest() -> Path:

@@ -2,12 +2,15 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from checks.validator import Validator
 from health_assets import clock
 from health_assets.cli.main import run
 from health_assets.home import Home
@@ -47,6 +50,20 @@ def _isolated(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "user" / "data"))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "user" / "cache"))
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+
+
+@pytest.fixture(scope="session")
+def start_validator():
+    with ExitStack() as stack:
+        yield cache(lambda: stack.enter_context(Validator()))
+
+
+@pytest.fixture(autouse=True)
+def _one_worker(start_validator, monkeypatch):
+    """The real checks' worker, but its import is paid once and not by each run."""
+    monkeypatch.setattr(
+        "health_assets.orchestration.runs.Validator", lambda: nullcontext(start_validator())
+    )
 
 
 @pytest.fixture
