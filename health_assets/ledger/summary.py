@@ -14,6 +14,7 @@ _RESULTS = {
     "not_followed": "not followed",
 }
 _GRADES = {True: "went_well", False: "went_badly", None: "ungraded"}
+_HARDER_BY = {"much_lighter": -2, "lighter": -1, "same": 0, "harder": 1, "much_harder": 2}
 _TRAINING = ("recovery", "running", "strength")
 
 
@@ -84,10 +85,15 @@ def _enriched(outcomes: list[Row]) -> dict[str, Any]:
         for outcome in outcomes
         if outcome.get("pre_energy_score") and outcome.get("post_energy_score")
     ]
+    harder = [_HARDER_BY[delta] for delta in known("intensity_delta") if delta in _HARDER_BY]
     return {
+        "completion_count": len(known("completed")),
         "completion_rate": mean([done is True for done in known("completed")]),
         "intensity_delta_counts": dict(Counter(known("intensity_delta"))),
+        "intensity_delta_count": len(harder),
+        "mean_intensity_delta": mean(harder),
         "mean_duration_minutes": mean(known("duration_minutes")),
+        "energy_delta_count": len(energy),
         "mean_energy_delta": mean(energy),
         "disagreed_firing_count": sum(map(len, known("disagreed_firing_ids"))),
     }

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from datetime import date
 
 import polars as pl
-from synthesis.rulebook import rulebook
 
 from health_assets.pipeline.stages import STAGES, Run
 from health_assets.settings.load import load_settings
 from health_assets.store import stamp, tables
 from health_assets.store.database import Store
+from synthesis.rulebook import rulebook
 
 
 def run_stages(

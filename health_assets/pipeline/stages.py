@@ -6,10 +6,6 @@ from datetime import date
 from functools import partial
 
 import polars as pl
-from synthesis.breakers import breakers
-from synthesis.insights import insights
-from synthesis.plan import synthesize
-from synthesis.proposals import proposals
 
 from domains import registry
 from domains.signals.acwr import acwr as load_ratios
@@ -23,6 +19,10 @@ from health_assets.store import raw
 from health_assets.store.database import open_store
 from sources import merge
 from sources.merge.coverage import with_coverage
+from synthesis.breakers import breakers
+from synthesis.insights import insights
+from synthesis.plan import synthesize
+from synthesis.proposals import proposals
 
 
 @dataclass(frozen=True)

@@ -77,8 +77,8 @@ def _age(plan: Plan) -> list[str]:
     if age_days == 0:
         return []
     return [
-        f"Your data is {counted(age_days, 'day')} old: the newest reading is from {newest}. Sync or "
-        f"import again, or see that day with `hai today --as-of {newest}`."
+        f"Your data is {counted(age_days, 'day')} old: the newest reading is from {newest}. "
+        f"Sync or import again, or see that day with `hai today --as-of {newest}`."
     ]
 
 

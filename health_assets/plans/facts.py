@@ -63,7 +63,8 @@ def _resting_hr(value: float, plan: Plan) -> str:
 
 def _spike(days: float, plan: Plan) -> str:
     now, baseline = (number(plan.signals[name]) for name in ("resting_hr", "resting_hr_baseline"))
-    return f"your resting heart rate has been high for {counted(days, 'day')} ({now}; usually {baseline})"
+    span = counted(days, "day")
+    return f"your resting heart rate has been high for {span} ({now}; usually {baseline})"
 
 
 def _deficit(value: float, _: Plan) -> str:

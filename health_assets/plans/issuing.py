@@ -53,9 +53,9 @@ class Gate:
     def hint(self) -> str | None:
         if self.status == "complete":
             return None
+        missing = ", ".join(self.missing) or "any domain"
         return (
-            f"No plan was issued: there is no proposal for {', '.join(self.missing) or 'any domain'}. "
-            "Give each with "
+            f"No plan was issued: there is no proposal for {missing}. Give each with "
             "`hai propose`, expect fewer with --domains, or `hai config set proposals default`."
         )
 

@@ -69,11 +69,19 @@ def _propose(domain: str) -> dict[str, Any]:
 
 
 def _narrate(day: date) -> dict[str, Any]:
+    today, record = ["hai", "today", "--as-of", str(day)], ["hai", "review", "record"]
     return {
         "kind": "narrate_ready",
         "reason_code": "plan_issued",
         "priority": 1,
         "blocking": False,
         "safe_to_retry": True,
-        "command_argv": ["hai", "today", "--as-of", str(day)],
+        "skill": "hai-reporting",
+        "command_argv": today,
+        "reads": [[*today, "--format", "json"]],
+        "follow_up_when_user_reports_outcome": {
+            "command_root": record,
+            "command_argv_template": [*record, "--outcome-json", "FILE"],
+        },
+        "after_success": None,
     }

@@ -29,6 +29,16 @@ _STATUS_AND_SCORE = {
     "strength": ("strength_status", "strength_score"),
     "nutrition": ("nutrition_status", "nutrition_score"),
 }
+# The readings that it repeats in `classified_state`.
+_IN_STATE = {
+    "sleep": {"sleep_efficiency_pct": "sleep_efficiency_pct"},
+    "strength": {
+        "sessions_last_7d": "sessions_last_7d",
+        "sessions_last_28d": "sessions_last_28d",
+        "volume_ratio": "volume_ratio_7d_vs_28d_week_mean",
+    },
+    "nutrition": {n: n for n in ("calorie_deficit_kcal", "protein_ratio", "hydration_ratio")},
+}
 _SIGNALS = {
     "recovery": (
         *("sleep_hours", "resting_hr", "resting_hr_ratio_vs_baseline", "resting_hr_spike_days"),
@@ -62,12 +72,17 @@ def snapshot(store: Store, day: date, user_id: str, lookback_days: int = LOOKBAC
     blocks = {
         domain: _held(store, domain, first, day, user_id)
         | {"signals": {name: signals[name] for name in _SIGNALS[domain]}}
-        | _judged(domain, decoded(bounds[domain]))
+        | _judged(domain, decoded(bounds[domain]), signals)
         for domain in DOMAIN_NAMES
     }
     evidence = cleaned(store, day, user_id)
     blocks["recovery"] |= {"evidence": evidence["cleaned_evidence"]}
     blocks["recovery"] |= {"raw_summary": evidence["raw_summary"]}
+    blocks["stress"] |= {
+        "today_garmin": signals["garmin_all_day_stress"],
+        "today_manual": signals["manual_stress_score"],
+        "today_body_battery": signals["body_battery"],
+    }
     recent = ("notes", "recommendations", "reviews")
     return {
         "schema_version": "state_snapshot.v1",
@@ -111,10 +126,11 @@ def _held(store: Store, domain: str, first: date, day: date, user_id: str) -> Ro
     }
 
 
-def _judged(domain: str, default: Row) -> Row:
+def _judged(domain: str, default: Row, signals: Row) -> Row:
     status, score = _STATUS_AND_SCORE[domain]
     state = default["bands"] | {status: default["status"], score: default["score"]}
     state["uncertainty"] = default["uncertainty"]
+    state |= {key: signals[name] for key, name in _IN_STATE.get(domain, {}).items()}
     prefix = "freshness_"
     if domain == "strength":
         groups = {k.removeprefix(prefix): v for k, v in state.items() if k.startswith(prefix)}
