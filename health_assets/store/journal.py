@@ -1,8 +1,11 @@
 """The journal: one JSON line for all that was said or issued. Callers hold the home's lock."""
 
+import codecs
 import json
 import logging
 import os
+import re
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
@@ -17,6 +20,10 @@ from sources.errors import InputError
 
 FORMAT_VERSION = 1
 DEFAULT_ACTOR = "hai_cli_direct"
+# A line ends with the CRC-32 of all before it. One written by hand need not have it.
+_CHECKSUM = re.compile(rb', "crc": "([0-9a-f]{8})"}')
+_CHECKSUM_BYTES = len(b', "crc": "00000000"}')
+_START = re.compile(rb'{"v": \d+, "id": ')
 log = logging.getLogger(__name__)
 
 
@@ -97,16 +104,22 @@ def set_aside(home: Home, line: Line) -> Path:
 def encode(entry: Entry) -> bytes:
     fields = {"v": FORMAT_VERSION, **vars(entry), "date": entry.date.isoformat()}
     try:
-        return json.dumps(fields, ensure_ascii=False, allow_nan=False).encode() + b"\n"
+        body = json.dumps(fields, ensure_ascii=False, allow_nan=False).encode()[:-1]
     except UnicodeEncodeError:
         raise InputError("Some of the text is not valid Unicode. Type it again.") from None
     except ValueError:
         raise InputError("A number is NaN or infinite. Give a finite one.") from None
+    return b'%s, "crc": "%08x"}\n' % (body, zlib.crc32(body))
 
 
 def decode(content: bytes) -> Entry | None:
+    content = content.removeprefix(codecs.BOM_UTF8).strip()
+    checksum = _CHECKSUM.fullmatch(content[-_CHECKSUM_BYTES:])
+    if checksum and int(checksum[1], 16) != zlib.crc32(content[:-_CHECKSUM_BYTES]):
+        return None
     try:
         fields = json.loads(content, parse_constant=int)  # int() refuses NaN and Infinity
+        fields.pop("crc", None)
         version = fields.pop("v")
         if version > FORMAT_VERSION:
             raise InputError("A newer release wrote this journal. Upgrade health-assets.")
@@ -116,6 +129,17 @@ def decode(content: bytes) -> Entry | None:
     texts = (entry.id, entry.kind, entry.actor, entry.recorded_at, entry.supersedes or "")
     sound = isinstance(entry.data, dict) and all(isinstance(text, str) for text in texts)
     return entry if sound and (entry.kind != "plan" or _is_plan(entry.data)) else None
+
+
+def salvage(content: bytes) -> Iterator[Entry]:
+    """The whole entries in a damaged line, where the damage took the line breaks around them."""
+    begin = 0
+    for end in (found.end() for found in _CHECKSUM.finditer(content)):
+        for start in _START.finditer(content, begin, end):
+            if entry := decode(content[start.start() : end]):
+                yield entry
+                break
+        begin = end
 
 
 def _is_plan(data: dict[str, Any]) -> bool:

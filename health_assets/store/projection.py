@@ -92,7 +92,8 @@ def _project(db: duckdb.DuckDBPyConnection, home: Home, mark: _Mark) -> tuple[in
             kept = journal.set_aside(home, line)
             log.warning(
                 "Line %d of %s is damaged and was skipped; a copy is in %s. "
-                "Correct the line by hand, or run `hai state reproject --mend-journal`.",
+                "Run `hai state reproject --mend-journal`. If you edited the line on purpose, "
+                'remove its "crc" field instead.',
                 *(line.number, home.journal_path, kept),
             )
         offset, lines = offset + len(line.content) + torn, line.number

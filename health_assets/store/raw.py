@@ -3,7 +3,6 @@
 A feed is one file, so that a write replaces it whole or not at all.
 """
 
-import io
 from collections.abc import Mapping, Sequence
 from datetime import date
 from pathlib import Path
@@ -12,6 +11,7 @@ import polars as pl
 
 from health_assets.files import write_atomically
 from health_assets.home import Home
+from health_assets.store import seal
 from health_assets.store.database import locked
 from sources.errors import InputError
 from sources.fields import FIELDS, Field
@@ -55,12 +55,10 @@ def add(home: Home, batch: Batch, replacing: Sequence[date] = ()) -> bool:
         merged = _overlay(held.filter(~pl.col("date").is_in(replacing)), incoming)
         if merged.equals(held):
             return False
-        content = io.BytesIO()
-        merged.write_parquet(content)
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         for left_by_a_crash in path.parent.glob(".*.tmp"):
             left_by_a_crash.unlink()
-        write_atomically(path, content.getvalue())
+        write_atomically(path, seal.sealed(merged))
     return True
 
 
@@ -96,7 +94,7 @@ def _overlay(held: pl.DataFrame, incoming: pl.DataFrame) -> pl.DataFrame:
 
 def load(path: Path) -> pl.DataFrame:
     try:
-        return pl.read_parquet(path.read_bytes())
+        return pl.read_parquet(seal.verified(path.read_bytes()))
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         cause = str(error).partition("\n")[0]
         raise InputError(

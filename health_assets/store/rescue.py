@@ -4,6 +4,7 @@ import json
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import duckdb
@@ -14,7 +15,7 @@ from health_assets.store import damaged, journal
 from health_assets.store.journal import Entry
 
 MEND = "hai state reproject --mend-journal"
-_COPY = "journal-copy"
+COPY = "journal-copy"
 _HELD = """
     SELECT seq, entry_id, kind, date, data, supersedes, actor, recorded_at FROM entries
     UNION ALL
@@ -31,15 +32,15 @@ def held_entries(db: duckdb.DuckDBPyConnection) -> list[Entry]:
 
 def lacking(home: Home, entries: Iterable[Entry]) -> int:
     """How many of `entries` the journal does not have."""
-    written = Counter(line.entry.id for line in journal.read(home) if line.entry)
-    return (Counter(entry.id for entry in entries) - written).total()
+    written = dict(_keyed(line.entry for line in journal.read(home) if line.entry))
+    return sum(key not in written for key, _ in _keyed(entries))
 
 
 def save(home: Home, held: list[Entry], *, quietly: bool = False) -> Path | None:
     """Set the database's whole copy aside, if the journal lacks any of it."""
     if not (lost := lacking(home, held)):
         return None
-    kept = damaged.keep(home, _COPY, ".jsonl", b"".join(map(journal.encode, held)))
+    kept = damaged.keep(home, COPY, ".jsonl", b"".join(map(journal.encode, held)))
     log.log(
         logging.INFO if quietly else logging.WARNING,
         "The journal lacks %d of the entries that the database held. They are kept in %s. "
@@ -51,7 +52,7 @@ def save(home: Home, held: list[Entry], *, quietly: bool = False) -> Path | None
 
 def copies(home: Home) -> list[Path]:
     """Those not yet put back, newest first."""
-    found = home.damaged_dir.glob(f"{_COPY}-*.jsonl")
+    found = home.damaged_dir.glob(f"{COPY}-*.jsonl")
     return sorted(found, key=lambda path: path.stat().st_mtime_ns, reverse=True)
 
 
@@ -66,11 +67,14 @@ def mend(home: Home) -> tuple[int, list[Path]]:
     Returns how many entries came back, and where the journal as it was is kept.
     """
     lines, saved = list(journal.read(home)), copies(home)
-    readable = entries = [line.entry for line in lines if line.entry]
+    readable = [line.entry for line in lines if line.entry]
+    entries = [
+        entry
+        for line in lines
+        for entry in ([line.entry] if line.entry else journal.salvage(line.content))
+    ]
     for path in saved:
-        # The copy gives the order, since the last plan of a day is the one that stands.
-        written = dict(_keyed(entries))
-        entries = list((dict(_keyed(copied_entries(path))) | written).values())
+        entries = _merged(copied_entries(path), entries)
     kept = []
     if entries != readable or len(readable) != len(lines):
         if lines:
@@ -83,8 +87,27 @@ def mend(home: Home) -> tuple[int, list[Path]]:
     return len(entries) - len(readable), kept
 
 
-def _keyed(entries: Iterable[Entry]) -> Iterator[tuple[tuple[str, int], Entry]]:
-    seen: Counter[str] = Counter()
+def _merged(copied: list[Entry], written: list[Entry]) -> list[Entry]:
+    """The copy gives the order. What was written since the loss follows it, and so stands."""
+    old, new = dict(_keyed(copied)), dict(_keyed(written))
+    since = [entry for key, entry in new.items() if key not in old]
+    # A plan's id is its day and version, so one issued since may have taken a lost plan's.
+    ids = {entry.id for entry in copied}
+    for day in sorted({e.date for e in since if e.kind == "plan" and e.id in ids}):
+        log.warning("%s was planned again after the loss. Its lost plans stay in damaged/.", day)
+        old = {k: e for k, e in old.items() if k in new or (e.kind, e.date) != ("plan", day)}
+    successors = {entry.supersedes: entry.id for entry in old.values() if entry.supersedes}
+    for key, entry in new.items():
+        # A correction made since must follow a lost correction of the same entry, or they fork.
+        head, passed = entry.supersedes, {entry.id}
+        while key not in old and head in successors and successors[head] not in passed:
+            passed.add(head := successors[head])
+        new[key] = replace(entry, supersedes=head)
+    return list((old | new).values())
+
+
+def _keyed(entries: Iterable[Entry]) -> Iterator[tuple[tuple[str, str, int], Entry]]:
+    seen: Counter[tuple[str, str]] = Counter()
     for entry in entries:
-        seen[entry.id] += 1
-        yield (entry.id, seen[entry.id]), entry
+        seen[name := (entry.id, entry.recorded_at)] += 1
+        yield (*name, seen[name]), entry
