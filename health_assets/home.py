@@ -94,6 +94,10 @@ class Home:
 
     def create(self) -> None:
         self.refuse_reference_files()
+        if self.db_path.is_dir():
+            raise InputError(
+                f"{self.db_path} is a folder. HAI_STATE_DB and --db-path name the database's file."
+            )
         for folder in (self.root, self.journal_dir, self.db_path.parent):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not self.db_path.exists() and self.root.stat().st_mode & 0o7777 in (0o755, 0o775):
@@ -110,7 +114,7 @@ class Home:
             write_atomically(self.pointer_path, target)
 
     def refuse_reference_files(self) -> None:
-        if _is_sqlite(self.db_path):
+        if is_sqlite(self.db_path):
             found, setting = self.db_path, "HAI_STATE_DB or --db-path"
         elif any(next(self.journal_dir.glob(name), None) for name in _REFERENCE_LOGS):
             found, setting = self.journal_dir, "HAI_BASE_DIR or --base-dir"
@@ -137,7 +141,7 @@ def _journal_pointer(db_path: Path) -> Path:
     return db_path.with_name(f"{db_path.name}.journal-dir")
 
 
-def _is_sqlite(path: Path) -> bool:
+def is_sqlite(path: Path) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:

@@ -14,11 +14,14 @@ from pydantic import BaseModel, NonNegativeInt, ValidationError
 
 from health_assets import __version__, clock
 from health_assets.home import JOURNAL_NAME, Home
+from health_assets.store import rescue
 from sources.errors import InputError
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 JOURNAL = f"journal/{JOURNAL_NAME}"
+# The database's copy of the journal, taken only if the journal lacks some of it.
+RESCUED = f"damaged/{rescue.COPY}-from-backup.jsonl"
 SETTINGS = "thresholds.toml"
 MAX_BYTES = 2 * 1024**3
 MAX_FILES = 2000
@@ -28,6 +31,7 @@ _MAX_MANIFEST_BYTES = 1024**2
 _WORD = r"[a-z0-9][a-z0-9_-]{0,63}"
 _HELD = re.compile(
     rf"{re.escape(JOURNAL)}|{re.escape(SETTINGS)}|raw/{_WORD}/{_WORD}\.parquet|logs/{_WORD}\.jsonl"
+    rf"|damaged/{rescue.COPY}-{_WORD}\.jsonl"
 )
 _UNREADABLE = (
     *(zipfile.BadZipFile, zlib.error, EOFError),
@@ -50,7 +54,7 @@ class Manifest(BaseModel):
 
 def paths(home: Home) -> dict[str, Path]:
     """What a backup of `home` takes, by its name in the archive."""
-    found = [*home.raw_dir.glob("*/*"), *home.root.glob("logs/*")]
+    found = [*home.raw_dir.glob("*/*"), *home.root.glob("logs/*"), *rescue.copies(home)]
     named = {JOURNAL: home.journal_path, SETTINGS: home.settings_path}
     named |= {path.relative_to(home.root).as_posix(): path for path in sorted(found)}
     return {name: path for name, path in named.items() if _HELD.fullmatch(name) and path.is_file()}

@@ -8,7 +8,7 @@ from health_assets.backup import archive
 from health_assets.files import write_atomically
 from health_assets.home import Home
 from health_assets.pipeline.refresh import fresh_store
-from health_assets.store import journal, swap
+from health_assets.store import journal, rescue, swap
 from health_assets.store.database import locked
 from sources.errors import InputError
 
@@ -50,4 +50,6 @@ def restore(home: Home, path: Path, *, force: bool = False) -> Restored:
                 pass
         except InputError as error:
             log.warning("The files are restored, but they need mending. %s", error)
+        if rescue.copies(home):
+            log.warning("Its journal lacks entries that it kept apart. Run `%s`.", rescue.MEND)
     return Restored(home.root, manifest.created_at, entries, list(files), old_home)

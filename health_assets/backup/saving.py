@@ -8,7 +8,8 @@ from health_assets.backup import archive
 from health_assets.doctor import storage
 from health_assets.files import write_atomically
 from health_assets.home import Home
-from health_assets.store.database import locked, locked_to_read
+from health_assets.store.database import finish_restore, locked_to_read
+from health_assets.store.journal import encode
 from sources.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -25,11 +26,13 @@ class Saved:
 def back_up(home: Home, path: Path, *, force: bool = False) -> Saved:
     path = path.expanduser().absolute()
     _check_target(home, path, force)
-    # Taking the writers' lock finishes a restore that was cut short.
-    with locked(home) if home.restoring_dir.exists() else locked_to_read(home):
+    finish_restore(home)
+    with locked_to_read(home):
         files = {name: held.read_bytes() for name, held in archive.paths(home).items()}
         journal = storage.journal_check(home)
         faults = [check for check in (journal, storage.raw_check(home)) if check.status != "ok"]
+        if journal.facts.get("lost_entries"):
+            files[archive.RESCUED] = b"".join(map(encode, storage.held_entries(home)))
     for fault in faults:
         log.warning("The backup takes the home as it is. %s %s", fault.reason, fault.hint)
     if all(name.startswith("logs/") for name in files):

@@ -91,6 +91,10 @@ def _callback(declared: Command) -> Callable[..., None]:
             return
         if "home" in own:
             given["home"] = Home.resolve(given["db_path"], given["base_dir"])
+            if declared.name != "doctor" and given["home"].restoring_dir.exists():
+                from health_assets.store.database import finish_restore
+
+                finish_restore(given["home"])
         for_people = given.get("as_text") or sys.stdout.isatty() or declared.piped == "text"
         arguments = {name: given[name] for name in own}
         raise typer.Exit(_run(declared, arguments, given["as_json"] or not for_people))

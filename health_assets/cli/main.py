@@ -17,6 +17,8 @@ _INTERRUPTED = 130
 _ADVICE = {
     errno.ENOSPC: "Free some disk space and try again.",
     errno.EDQUOT: "Free some disk space and try again.",
+    errno.EFBIG: "Raise the limit on a file's size, or set HAI_HOME to another disk.",
+    errno.EIO: "The disk may be failing: run `hai backup` with a file on another.",
     errno.EROFS: "Make it writable, or set HAI_HOME to a folder that is.",
     errno.EACCES: "Check its owner and permissions.",
 }

@@ -37,7 +37,7 @@ def examine(
     found = credentials.credential_status(home)
     for name, account in credentials.ACCOUNTS.items():
         checks[f"auth_{name}"] = setup.credential_check(home, account, found[name])
-    checks["skills"] = setup.skills_check(skills_dest)
+    checks["skills"] = _tried(partial(setup.skills_check, skills_dest))
     names = sorted(DOMAIN_NAMES)
     return checks | {"domains": Check("ok", ", ".join(names), facts={"domains": names})}
 

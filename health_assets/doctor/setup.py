@@ -115,12 +115,13 @@ def _last_days(home: Home) -> dict[str, date]:
 
 def _freshness(last: date | None, today: date, syncs: list[dict[str, Any]]) -> dict[str, Any]:
     age_days = (today - last).days if last else None
-    at = next((sync["at"] for sync in syncs if sync.get("ok")), None)
-    hours = (clock.now() - datetime.fromisoformat(at)).total_seconds() / 3600 if at else None
+    at, hours = next((sync.get("at", "") for sync in syncs if sync.get("ok")), ""), None
+    with suppress(TypeError, ValueError):
+        hours = (clock.now() - datetime.fromisoformat(at)).total_seconds() / 3600
     return {
         "for_date": last,
         "age_days": age_days,
         "stale": age_days is None or age_days > STALE_AFTER_DAYS,
-        "last_successful_sync_at": at,
+        "last_successful_sync_at": None if hours is None else at,
         "staleness_hours": None if hours is None else round(hours, 1),
     }

@@ -8,7 +8,7 @@ from pathlib import Path
 import duckdb
 
 from health_assets.doctor.check import Check
-from health_assets.home import Home
+from health_assets.home import Home, is_sqlite
 from health_assets.store import journal, migrations, raw, rescue
 from health_assets.store.database import DamagedDatabaseError, connect_read_only, read_through
 from sources.errors import HaiError, InputError, TransientError
@@ -27,6 +27,9 @@ def home_check(home: Home) -> Check:
         home.refuse_reference_files()
     except InputError as error:
         return Check("fail", error.message, "Run `hai import PATH/TO/state.db`.", facts)
+    if home.db_path.is_dir():
+        hint = "Set HAI_STATE_DB or --db-path to the database's file."
+        return Check("fail", f"{home.db_path} is a folder.", hint, facts)
     if plain := [folder for folder in folders if not folder.is_dir()]:
         return Check("fail", f"{plain[0]} is not a folder.", "Set HAI_HOME to one.", facts)
     if stuck := [path for path in (*folders, *files) if not os.access(path, os.W_OK)]:
@@ -56,7 +59,7 @@ def journal_check(home: Home) -> Check:
             bad += [line.number] if line.damaged and not torn else []
     except InputError as error:
         return Check("fail", error.message, "Upgrade health-assets.", facts)
-    lost = rescue.lacking(home, _held(home))
+    lost = rescue.lacking(home, held_entries(home))
     facts |= {"entries": entries, "damaged_lines": bad, "torn": torn, "lost_entries": lost}
     mend = f"Run `{rescue.MEND}`."
     if bad:
@@ -83,6 +86,9 @@ def database_check(home: Home) -> Check:
     if not home.db_path.exists():
         hint = _REPROJECT if home.exists() else "Run `hai init` or `hai state init`."
         return Check("warn", f"There is no database at {home.db_path}.", hint, facts)
+    if home.db_path.is_dir() or is_sqlite(home.db_path):
+        hint = "Point HAI_STATE_DB or --db-path elsewhere."
+        return Check("fail", f"{home.db_path} is not our database.", hint, facts)
     head = max(migrations.available())
     facts |= {"size_bytes": home.db_path.stat().st_size, "head_version": head}
     try:
@@ -92,13 +98,15 @@ def database_check(home: Home) -> Check:
             read_through(db)
             if version and not problem:
                 rescue.held_entries(db)
+                db.execute("FROM meta, recommendations, entry_history, current_plans LIMIT 0")
     except TransientError as error:
         return Check("warn", error.message, "Close it, then run `hai doctor` again.", facts)
     except (DamagedDatabaseError, duckdb.Error, ValueError) as error:
         cause = str(error.__cause__ or error).partition("\n")[0]
         return Check("fail", f"The database is damaged ({cause}).", _REPROJECT, facts)
     if problem:
-        return Check("fail", problem, _REPROJECT, facts)
+        hint = "Upgrade health-assets, or run `hai state reproject`."
+        return Check("fail", problem, hint if version > head else _REPROJECT, facts)
     if version < head:
         reason = f"The database is at schema {version} of {head}."
         return Check("warn", reason, "Run `hai state migrate`.", facts)
@@ -114,7 +122,7 @@ def raw_check(home: Home) -> Check:
     return Check("ok", f"Files: {facts['files']}.", facts=facts)
 
 
-def _held(home: Home) -> list[journal.Entry]:
+def held_entries(home: Home) -> list[journal.Entry]:
     with suppress(HaiError, OSError, duckdb.Error, ValueError):
         if home.db_path.exists():
             home.refuse_reference_files()

@@ -48,7 +48,8 @@ def sweep(instance: DagsterInstance, grace_s: float = LAUNCH_GRACE_S) -> list[st
     for record in instance.get_run_records(RunsFilter(statuses=_UNDER_WAY)):
         run, marker = record.dagster_run, _marker(instance, record.dagster_run.run_id)
         overdue = time.time() - record.update_timestamp.timestamp() >= grace_s
-        if _is_held(marker) or not (marker.exists() or overdue):
+        # In this order, since a run takes its lock before it leaves its marker.
+        if not (marker.exists() or overdue) or _is_held(marker):
             continue
         latest = instance.get_run_by_id(run.run_id)
         if latest and not latest.is_finished:

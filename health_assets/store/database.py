@@ -35,6 +35,7 @@ _DAMAGE = (
     duckdb.InternalException,
     duckdb.SerializationException,
 )
+_SIGNS_OF_DAMAGE = ("Corrupt", "Catalog Error: Table with name")
 
 
 class DamagedDatabaseError(InputError):
@@ -60,9 +61,14 @@ class Store:
         journal.append(self.home, entries)
         try:
             projection.catch_up(self.db, self.home)
-        except duckdb.Error as error:
-            log.warning("Your entry is saved in the journal, so do not enter it again.")
-            raise _explained(self.home, error) or error from None
+        except (duckdb.Error, OSError) as error:
+            # The entry is safe, and a failure would invite a second one.
+            log.warning(
+                "Your entry is saved in the journal, but the database could not take it (%s). "
+                "Do not enter it again; `hai doctor` names what to mend.",
+                str(error).partition("\n")[0],
+            )
+            self.db.close()  # so that nothing reads what now lags
 
     def entries(
         self, kind: str, first: date = date.min, last: date = date.max, *, superseded: bool = False
@@ -86,6 +92,13 @@ def locked(home: Home) -> Iterator[None]:
 
             swap.finish(home)
         yield
+
+
+def finish_restore(home: Home) -> None:
+    """Before the settings are read, which takes no lock."""
+    if home.restoring_dir.exists():
+        with locked(home):
+            pass
 
 
 @contextmanager
@@ -177,7 +190,9 @@ def _explained(home: Home, error: duckdb.Error) -> Exception | None:
     for number in _SYSTEM_FAULTS:
         if os.strerror(number) in str(error):
             return OSError(number, os.strerror(number), str(home.db_path))
-    if not isinstance(error, _DAMAGE) and "Corrupt" not in cause:
+    if isinstance(error, duckdb.ConnectionException):
+        return InputError(f"The database {home.db_path} lags the journal. Run `hai doctor`.")
+    if not isinstance(error, _DAMAGE) and not any(sign in cause for sign in _SIGNS_OF_DAMAGE):
         return None
     if "lock" in cause.lower().split():
         return TransientError(f"Another program has {home.db_path} open. Close it and try again.")

@@ -28,8 +28,8 @@ def abandon(home: Home) -> None:
 
 def commit(home: Home) -> Path | None:
     """Returns where the old contents are kept, if there were any."""
-    # The command that finishes may have been given other paths.
-    places = json.dumps([str(home.db_path), str(home.journal_dir)])
+    # The command that finishes may have been given other paths, or a copy of this folder.
+    places = json.dumps([_from_root(home, path) for path in (home.db_path, home.journal_dir)])
     write_atomically(_draft(home) / _PLACES, places.encode())
     for folder in _draft(home).glob("**/"):
         sync_folder(folder)
@@ -42,7 +42,7 @@ def finish(home: Home) -> Path | None:
     work = home.restoring_dir
     new, old, placing = (work / name for name in ("new", "old", "placing"))
     if new.exists() or placing.exists():
-        db_path, journal_dir = map(Path, json.loads((work / _PLACES).read_bytes()))
+        db_path, journal_dir = map(home.root.joinpath, json.loads((work / _PLACES).read_bytes()))
         home = Home(home.root, db_path, journal_dir, home.settings_path)
     if new.exists():
         for path, kept in zip(_parts(home), _parts(Home.at(old)), strict=True):
@@ -60,6 +60,10 @@ def finish(home: Home) -> Path | None:
     shutil.rmtree(placing, ignore_errors=True)
     shutil.rmtree(work)
     return aside
+
+
+def _from_root(home: Home, path: Path) -> str:
+    return str(path.relative_to(home.root) if path.is_relative_to(home.root) else path)
 
 
 def _draft(home: Home) -> Path:
