@@ -1,0 +1,1 @@
+"""`make bench`: whole commands, timed beside the reference in one run."""
