@@ -3,7 +3,6 @@
 import json
 import os
 import sys
-from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
@@ -12,7 +11,9 @@ from health_assets import clock
 from health_assets.demo.athlete import write_history
 from health_assets.home import Home
 from health_assets.pipeline.refresh import fresh_store
-from health_assets.plans.issuing import issue
+from health_assets.plans.issuing import KIND, issue
+from health_assets.store.database import open_store
+from health_assets.store.journal import Entry
 
 _HAI = Path(sys.executable).with_name("hai")
 
@@ -21,20 +22,15 @@ def lived_in(folder: Path, days: int) -> Home:
     home = Home.at(folder)
     today = clock.today(home)
     write_history(home, today, days)
-    issue(home, today)
-    with fresh_store(home) as store:
-        # Only their bulk matters here, so the earlier plans are today's under other dates.
-        [plan] = store.entries("plan")
-        text = json.dumps(plan.data, default=str)
+    # Only their bulk matters here, so the earlier plans are today's under other dates.
+    plan = json.dumps(issue(home, today).plan.as_json())
+    earlier = [today - timedelta(back) for back in reversed(range(1, days))]
+    copies = (json.loads(plan.replace(str(today), str(day))) for day in earlier)
+    with open_store(home) as store:
         store.append(
             *(
-                replace(
-                    plan,
-                    id=f"{plan.id}_{day}",
-                    date=day,
-                    data=json.loads(text.replace(str(today), str(day))),
-                )
-                for day in (today - timedelta(back) for back in reversed(range(1, days)))
+                Entry(c["daily_plan_id"], KIND, day, c)
+                for day, c in zip(earlier, copies, strict=True)
             )
         )
     with fresh_store(home):
