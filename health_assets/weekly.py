@@ -27,7 +27,7 @@ KIND = "weekly_adjustment"
 WEEKS_BEFORE = 4
 MAX_REASON_CHARS = 1000
 
-_READINGS = {
+READING_WORDS = {
     "deep_work_hours": "deep work {:g} h",
     "energy_level": "energy {:.1f}",
     "poor_nights": "poor nights {:g}",
@@ -127,7 +127,7 @@ def weekly_text(report: WeeklyReport) -> str:
 
 def _dimension_row(part: Dimension) -> tuple[str, ...]:
     readings = ", ".join(
-        _READINGS[item.name].format(item.reading) + (" (assumed)" * (item.assumed_share == 1))
+        READING_WORDS[item.name].format(item.reading) + (" (assumed)" * (item.assumed_share == 1))
         for item in part.criteria
     )
     base = f"{part.base:g} of {part.weight:g}"

@@ -18,7 +18,7 @@ _UNWRAPPED = 10_000
 
 def explain_text(traced: Trace, width: int | None = None, *, ids: bool = False) -> str:
     """With `ids`, an operator also gets each action's token, ids and the proposals' reasons."""
-    plan, fired = traced.plan, _merged([r for r in traced.rules if r.state != "quiet"])
+    plan, fired = traced.plan, merged_rules([r for r in traced.rules if r.state != "quiet"])
     quiet = [rule for rule in traced.rules if rule.state == "quiet"]
     sections = {
         f"{long_date(plan.date)}: {_standing(traced)}": [headline(plan)],
@@ -81,7 +81,7 @@ def _words(action: str) -> str:
     return ACTION_WORDS.get(action, action)
 
 
-def _merged(rules: list[RuleLine]) -> list[RuleLine]:
+def merged_rules(rules: list[RuleLine]) -> list[RuleLine]:
     """A rule that met several domains in the same way is told once."""
     merged: dict[tuple[str, str, str], RuleLine] = {}
     for rule in rules:

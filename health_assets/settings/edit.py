@@ -25,7 +25,7 @@ def default_text() -> str:
 
 
 def change(home: Home, overlay: Mapping[str, Any]) -> Settings:
-    """Set the keys of `overlay`, unless the result would be invalid."""
+    """Set the keys of `overlay`, unless the result would be invalid. None unsets a key."""
     path = home.settings_path
     with locked(home):
         load_settings(home, overlay)
@@ -38,10 +38,18 @@ def change(home: Home, overlay: Mapping[str, Any]) -> Settings:
 
 def _lay_over(table: MutableMapping[str, Any], overlay: Mapping[str, Any]) -> None:
     for key, value in overlay.items():
-        if isinstance(value, dict) and isinstance(table.get(key), MutableMapping):
+        if value is None:
+            table.pop(key, None)
+        elif isinstance(value, dict) and isinstance(table.get(key), MutableMapping):
             _lay_over(table[key], value)
         else:
-            table[key] = value
+            table[key] = _set_only(value)
+
+
+def _set_only(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    return {key: _set_only(inner) for key, inner in value.items() if inner is not None}
 
 
 def _table(model: BaseModel) -> Table:
