@@ -7,8 +7,11 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from domains.signals.declared import SIGNALS
+
 UNKNOWN = "–"
 VERDICT_WORDS = {"go": "Go", "easy": "Easy", "rest": "Rest", "no_call": "No call"}
+OPERATOR_WORDS = {"<": "under", "<=": "at most", ">": "over", ">=": "at least"}
 _COMMAND = re.compile(r"`(hai [^`]*)`")
 _ACRONYMS = re.compile(r"\b(hrv|hr|acwr|sd|rmssd|sdnn)\b", re.IGNORECASE)
 
@@ -35,6 +38,17 @@ def short_date(day: date, year: bool = True) -> str:
     return f"{day.day} {day:%b %Y}" if year else f"{day.day} {day:%b}"
 
 
+def _reads(metric: str) -> str:
+    """What a rule's signal is, less the remark that tells two names for it apart."""
+    if metric not in SIGNALS:
+        return words(metric)
+    return SIGNALS[metric].description.partition(", as the ")[0]
+
+
+def _plain(value: object) -> object:
+    return value.isoformat() if isinstance(value, date) else vars(value)
+
+
 def _prose(text: str) -> Markup:
     return Markup(_COMMAND.sub(r"<code>\1</code>", str(escape(text))))
 
@@ -48,10 +62,12 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals["VERDICT_WORDS"] = VERDICT_WORDS
+    environment.globals |= {"VERDICT_WORDS": VERDICT_WORDS, "OPERATOR_WORDS": OPERATOR_WORDS}
+    environment.policies["json.dumps_kwargs"] = {"default": _plain, "separators": (",", ":")}
     environment.filters |= {
         "number": number,
         "words": words,
+        "reads": _reads,
         "short_date": short_date,
         "prose": _prose,
         "percent": lambda share: f"{share:.0%}",

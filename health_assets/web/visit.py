@@ -41,6 +41,9 @@ class Visit:
             [value for _, value in sent if isinstance(value, UploadFile) and value.filename],
         )
 
+    def has(self, name: str) -> bool:
+        return name in self.typed or name in self.query
+
     def text(self, name: str) -> str:
         return self.typed.get(name, self.query.get(name, "")).strip()
 

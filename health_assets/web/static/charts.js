@@ -24,7 +24,8 @@ function trace(chart, series, colour, soft) {
   const common = { name, x: dates, y: values, hovertemplate };
   if (kind === "bar") return { ...common, type: "bar", marker: { color: colour } };
   if (kind === "limit") {
-    return { ...common, mode: "lines", hoverinfo: "skip", hovertemplate: null, line: { color: soft, width: 1.2, dash: "dot" } };
+    const x = [-7, 7].map((days, end) => new Date(Date.parse(dates.at(-end)) + days * 864e5).toISOString());
+    return { x, y: [values[0], values[0]], mode: "lines", hoverinfo: "skip", line: { color: soft, width: 1.2, dash: "dot" } };
   }
   if (kind === "band") {
     return { ...outline(dates, values, series.upper), mode: "none", fill: "toself", fillcolor: `${colour}2e`, hoverinfo: "skip" };
@@ -58,7 +59,7 @@ function draw(chart) {
     },
     yaxis: { ...axis, gridcolor: line, nticks: 6, ticksuffix: " ", rangemode: chart.from_zero ? "tozero" : "normal" },
   };
-  const traces = chart.series.map((series) => trace(chart, series, colour, soft));
+  const traces = [...chart.behind, chart.readings].map((series) => trace(chart, series, colour, soft));
   return Plotly.react(element, traces, layout, { displayModeBar: false, responsive: true });
 }
 

@@ -13,8 +13,3 @@ addEventListener("submit", (event) => {
 });
 
 addEventListener("pageshow", (event) => event.persisted && location.reload());
-
-// A value typed for one threshold means nothing for the next.
-document.querySelector("#key")?.addEventListener("change", (event) => {
-  event.target.form.elements.value.value = event.target.selectedOptions[0].dataset.now;
-});

@@ -1,0 +1,61 @@
+"""Trends: the charts, and a calendar of verdicts."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date, timedelta
+from itertools import groupby
+
+from starlette.responses import Response
+
+from health_assets import clock
+from health_assets.pipeline.refresh import fresh_store
+from health_assets.settings.load import load_settings
+from health_assets.web.charts import charts
+from health_assets.web.history import evidence_span, verdicts
+from health_assets.web.visit import Visit
+from sources.errors import InputError
+
+SPANS = {"28": "28 days", "90": "90 days", "365": "A year", "all": "All"}
+_STALE = timedelta(7)
+
+
+@dataclass(frozen=True)
+class Year:
+    number: int
+    counts: Counter[str | None]
+    months: list[list[tuple[date, str | None]]]
+
+
+def show(visit: Visit) -> Response:
+    span = visit.text("days") or "28"
+    if span not in SPANS:
+        raise InputError(f"Choose days from {', '.join(SPANS)}.")
+    today, settings = clock.today(visit.home), load_settings(visit.home)
+    with fresh_store(visit.home) as store:
+        if (held := evidence_span(store)) is None:
+            return visit.page("trends", charts=None)
+        # An old export would otherwise open on empty charts.
+        first, last = held[0], held[1] if today - held[1] > _STALE else today
+        if span != "all":
+            first = max(first, last - timedelta(int(span) - 1))
+        drawn, called = charts(store, settings, first, last), verdicts(store, first, last)
+    return visit.page(
+        "trends",
+        charts=drawn,
+        spans=SPANS,
+        span=span,
+        first=first,
+        last=last,
+        today=today,
+        years=_years(called),
+    )
+
+
+def _years(called: dict[date, str | None]) -> list[Year]:
+    """Newest first."""
+    years = []
+    for year, group in groupby(called.items(), lambda item: item[0].year):
+        days = list(group)
+        months = [list(month) for _, month in groupby(days, lambda item: item[0].month)]
+        years.append(Year(year, Counter(verdict for _, verdict in days), months))
+    return years[::-1]

@@ -1,0 +1,82 @@
+"""What if: move a rule's line, replay the history, and save it if wanted."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from urllib.parse import urlencode
+
+from starlette.responses import Response
+
+from domains.signals.declared import SIGNALS
+from health_assets.audit import audit_home
+from health_assets.audit.report import SMALL_COUNT
+from health_assets.plans.domain_lines import ACTION_WORDS
+from health_assets.replay import ActionChange, Replay, VerdictChange, replay
+from health_assets.settings.edit import change
+from health_assets.settings.load import Table, load_settings
+from health_assets.settings.model import Settings
+from health_assets.web.typed_settings import overlay_of
+from health_assets.web.visit import Visit
+from sources.errors import NotFoundError
+from synthesis.rulebook import Rule, rules
+
+_DAYS_LISTED = 30
+
+
+@dataclass
+class ChangedDay:
+    verdict: VerdictChange | None = None
+    actions: list[ActionChange] = field(default_factory=list)
+
+
+def show(visit: Visit) -> Response:
+    settings = load_settings(visit.home)
+    rule, book = _chosen(visit, settings), {each.rule_id: each for each in rules(settings)}
+    overlay = _overlay(visit, rule)
+    tried = replay(visit.home, overlay) if overlay and not visit.errors else None
+    report = audit_home(visit.home)
+    return visit.page(
+        "what_if",
+        rule=rule,
+        book=book,
+        lines={limit.setting: limit for limit in reversed(rule.limits)},
+        settings=settings,
+        signals=SIGNALS,
+        tried=tried,
+        changed_days=_changed_days(tried) if tried else {},
+        action_words=ACTION_WORDS,
+        report=report,
+        audits={audit.rule_id: audit for audit in report.rules},
+        small_count=SMALL_COUNT,
+    )
+
+
+def save(visit: Visit) -> Response:
+    rule = _chosen(visit, load_settings(visit.home))
+    overlay = _overlay(visit, rule)
+    if visit.errors or not overlay:
+        return show(visit)
+    change(visit.home, overlay)
+    return visit.go_to(f"/what-if?{urlencode({'rule': rule.rule_id, 'done': 'saved'})}")
+
+
+def _chosen(visit: Visit, settings: Settings) -> Rule:
+    """The hard stop, unless another is named."""
+    tunable = [rule for rule in rules(settings) if rule.limits]
+    if not (named := visit.text("rule")):
+        return min(tunable, key=lambda rule: rule.authority != "hard_stop")
+    for rule in tunable:
+        if rule.rule_id == named:
+            return rule
+    raise NotFoundError(f"No rule with a line to move is called {named!r:.60}.")
+
+
+def _overlay(visit: Visit, rule: Rule) -> Table:
+    return overlay_of(visit, dict.fromkeys(limit.setting for limit in rule.limits))
+
+
+def _changed_days(tried: Replay) -> dict[date, ChangedDay]:
+    """The newest, first."""
+    days = {verdict.date: ChangedDay(verdict) for verdict in tried.verdicts_changed}
+    for action in tried.changed:
+        days.setdefault(action.date, ChangedDay()).actions.append(action)
+    return {day: days[day] for day in sorted(days, reverse=True)[:_DAYS_LISTED]}
