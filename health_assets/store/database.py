@@ -27,6 +27,8 @@ _OFFLINE: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
 }
+# Each table takes a block at least, and the default is 256 kB.
+_BLOCK_BYTES = 65536
 _UNWRITABLE = (errno.EROFS, errno.EACCES, errno.EPERM)
 _SYSTEM_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, *_UNWRITABLE)
 _DAMAGE = (
@@ -169,7 +171,7 @@ def _create(home: Home) -> None:
     draft = path.with_name(f".{path.name}.new")
     for stale in (draft, home.wal_path):
         stale.unlink(missing_ok=True)
-    duckdb.connect(draft, config=_OFFLINE).close()
+    duckdb.connect(draft, config=_OFFLINE | {"default_block_size": _BLOCK_BYTES}).close()
     with suppress(OSError):  # some file systems have no modes
         draft.chmod(0o600)
     draft.replace(path)
