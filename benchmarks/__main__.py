@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import commands, stages
+from benchmarks import commands
 
 _HEADINGS = ("Work", "Ours", "Reference", "Ours / reference", "Ten years", "Ten / one", "Peak")
 
@@ -37,6 +37,8 @@ def main() -> None:
                 f"{row.ten_years.wall_s / ours_s:.2f}",
                 f"{row.ten_years.peak_mb:.0f} MB",
             )
+        from benchmarks import stages  # only now, so that its memory is in no peak above
+
         print()
         for name, value in stages.measure(Path(scratch), given.runs).items():
             print(f"{name}: {value}")

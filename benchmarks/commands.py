@@ -1,6 +1,8 @@
 """The main commands, against the reference, and on ten years of history against one."""
 
 import shutil
+import subprocess
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -8,9 +10,8 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from benchmarks.homes import hai, lived_in
 from benchmarks.reference import Reference
-from benchmarks.timing import Timing, medians
+from benchmarks.timing import Timing, hai, medians
 from health_assets.home import Home
 
 BACKFILL_DAYS = 90
@@ -26,9 +27,15 @@ class Row:
     reference: Timing | None = None
 
 
+def _lived_in(folder: Path, days: int) -> Home:
+    # Apart, because a child's peak memory starts at its parent's.
+    subprocess.run([sys.executable, "-m", "benchmarks.homes", folder, str(days)], check=True)
+    return Home.at(folder)
+
+
 def measure(folder: Path, runs: int, reference_days: int) -> Iterator[Row]:
     """With fewer `reference_days` than a backfill has, its time is scaled up from those."""
-    homes = [lived_in(folder / str(days), days) for days in (365, 3650)]
+    homes = [_lived_in(folder / str(days), days) for days in (365, 3650)]
     reference = Reference(folder / "reference", date.today() - timedelta(reference_days + runs))
     sessions = (f"tempo {number}" for number in count())
 

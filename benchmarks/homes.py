@@ -1,12 +1,10 @@
-"""Homes of the invented athlete, who was given a plan on every day."""
+"""`python -m benchmarks.homes FOLDER DAYS`: the invented athlete, given a plan on every day."""
 
 import json
-import os
 import sys
 from datetime import timedelta
 from pathlib import Path
 
-from benchmarks.timing import Timing, timed
 from health_assets import clock
 from health_assets.demo.athlete import write_history
 from health_assets.home import Home
@@ -15,11 +13,8 @@ from health_assets.plans.issuing import KIND, issue
 from health_assets.store.database import open_store
 from health_assets.store.journal import Entry
 
-_HAI = Path(sys.executable).with_name("hai")
 
-
-def lived_in(folder: Path, days: int) -> Home:
-    home = Home.at(folder)
+def write(home: Home, days: int) -> None:
     today = clock.today(home)
     write_history(home, today, days)
     # Only their bulk matters here, so the earlier plans are today's under other dates.
@@ -34,10 +29,8 @@ def lived_in(folder: Path, days: int) -> Home:
             )
         )
     with fresh_store(home):
-        return home
+        pass
 
 
-def hai(home: Home, *words: object) -> Timing:
-    environ = {name: value for name, value in os.environ.items() if not name.startswith("HAI_")}
-    environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.null.Keyring"
-    return timed([_HAI, *words], environ | home.environ())
+if __name__ == "__main__":
+    write(Home.at(Path(sys.argv[1])), int(sys.argv[2]))

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from datetime import date, timedelta
 from pathlib import Path
 
-from benchmarks.homes import hai
+from benchmarks.timing import hai
 from health_assets import clock
 from health_assets.demo.athlete import write_history
 from health_assets.home import Home

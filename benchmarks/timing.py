@@ -8,6 +8,9 @@ import tempfile
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
+
+from health_assets.home import Home
 
 # getrusage counts bytes on macOS and kilobytes elsewhere.
 _RSS_PER_MB = 2**20 if sys.platform == "darwin" else 2**10
@@ -41,6 +44,12 @@ def timed(command: list[object], environ: Mapping[str, str]) -> Timing:
         if process.returncode:
             sys.exit(f"{' '.join(words)} exited {process.returncode}:\n{err.read()}")
         return Timing(wall_s, usage.ru_maxrss / _RSS_PER_MB, out.read())
+
+
+def hai(home: Home, *words: object) -> Timing:
+    environ = {name: value for name, value in os.environ.items() if not name.startswith("HAI_")}
+    environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.null.Keyring"
+    return timed([Path(sys.executable).with_name("hai"), *words], environ | home.environ())
 
 
 def medians(runs: int, *works: Callable[[], Timing]) -> list[Timing]:
