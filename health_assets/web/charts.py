@@ -98,9 +98,10 @@ def _in_range(
         known for day in zip(low, values, high, strict=True) if len(known := _known(day)) == 3
     ]
     below, above = sum(v < lo for lo, v, _ in judged), sum(v > hi for _, v, hi in judged)
-    summary = _average(values, unit, 0)
+    summary = _lately(values, unit, 0)
     if judged:
-        summary += f" Of {counted(len(judged), 'morning')}, {below:,} below your range and {above:,} above."
+        mornings = counted(len(judged), "morning")
+        summary += f" Of {mornings}, {below:,} were below your range and {above:,} above."
     band = [Series("band", "Your normal range", low, high)] if judged else []
     line = Series("line", title, values)
     return Chart(name, title, unit, 0, colour, summary, _dates(days), line, band, from_zero=False)
@@ -121,7 +122,7 @@ def _sleep_and_load(days: Sequence[Row], settings: Settings) -> Iterator[Chart]:
     sleep, need = _column(days, "sleep_hours"), settings.signals.baseline_hours
     nights = _known(sleep)
     summary = (
-        f"{_average(sleep, 'h', 1)} Under your {number(need, 2)} h on "
+        f"{_lately(sleep, 'h', 1)} Under your {number(need, 2)} h on "
         f"{sum(hours < need for hours in nights):,} of {counted(len(nights), 'night')}."
     )
     stop = limit("sleep_critical", "sleep_duration", "sleep_hours", unit="h")
@@ -139,7 +140,7 @@ def _sleep_and_load(days: Sequence[Row], settings: Settings) -> Iterator[Chart]:
     yield Chart("training", "Training load", "", 0, "load", summary, dates, load, [])
 
     ratio = Series("line", "Recent load over usual load", _column(days, "acwr_ratio"))
-    summary, spike = _newest(ratio, " times your usual", 2), limit("X3a", "acwr_ratio")
+    summary, spike = _newest(ratio, "× your usual", 2), limit("X3a", "acwr_ratio")
     yield Chart("load", "Load ratio (ACWR)", "", 2, "load", summary, dates, ratio, spike)
 
 
@@ -157,7 +158,7 @@ def _weekly(
     if totals and totals[-1] is not None:
         so_far = " so far" * (days[-1]["date"].weekday() < 6)
         summary += f" {number(totals[-1], decimals)} {unit}{so_far} in the newest."
-    bars = Series("bar", "From Monday", totals)
+    bars = Series("bar", "Total, from Monday", totals)
     return Chart(name, title, unit, decimals, "load", summary, list(weeks), bars, [], weekly=True)
 
 
@@ -166,11 +167,19 @@ def _average(values: Values, unit: str, decimals: int) -> str:
     return f"{number(fmean(known), decimals)} {unit} on average." if known else ""
 
 
+def _lately(values: Values, unit: str, decimals: int) -> str:
+    week = _known(values[-7:])
+    if not week or not _known(values[:-7]):
+        return _average(values, unit, decimals)
+    now, before = (number(fmean(known), decimals) for known in (week, _known(values[:-7])))
+    return f"{now} {unit} in the last 7 days, against {before} before."
+
+
 def _newest(series: Series, unit: str, decimals: int) -> str:
     if not (known := _known(series.values)):
         return ""
     newest, most = (number(value, decimals) for value in (known[-1], max(known)))
-    return f"Newest: {newest}{unit}. Highest: {most}."
+    return f"Newest: {newest}{unit}. Highest: {most}{unit}."
 
 
 def _column(days: Sequence[Row], name: str) -> Values:

@@ -19,8 +19,7 @@ def evidence_span(store: Store) -> tuple[date, date] | None:
 def verdicts(store: Store, first: date, last: date) -> dict[date, str | None]:
     """As each day's own page has it: a past day keeps the verdict that was issued."""
     rows = store.rows(
-        "SELECT date, CASE WHEN issued.date IS NULL THEN now.verdict ELSE issued.verdict END AS call "
-        "FROM snapshot "
+        "SELECT date, if(issued.date IS NULL, now.verdict, issued.verdict) AS call FROM snapshot "
         "LEFT JOIN (SELECT DISTINCT date, verdict FROM synthesis) AS now USING (date) "
         "LEFT JOIN (SELECT date, arg_max_null(verdict, seq) AS verdict FROM issued_plans "
         "WHERE date < ? GROUP BY date) AS issued USING (date) "

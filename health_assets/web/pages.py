@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Awaitable, Callable
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 
 from starlette.applications import Starlette
@@ -18,6 +17,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from health_assets.home import Home
+from health_assets.web import plotly_js
 from health_assets.web.visit import Visit
 from sources.errors import HaiError, InputError, NotFoundError, TransientError
 
@@ -99,10 +99,7 @@ def _refused(request: Request, error: Exception) -> Response:
 
 
 def _plotly(_: Request) -> Response:
-    package = find_spec("plotly")
-    assert package and package.origin
-    script = Path(package.origin).parent / "package_data" / "plotly.min.js"
-    return FileResponse(script, headers={"cache-control": "max-age=86400"})
+    return FileResponse(plotly_js.script_path(), headers={"cache-control": "max-age=86400"})
 
 
 def _with_headers(app: ASGIApp) -> ASGIApp:

@@ -13,6 +13,7 @@ UNKNOWN = "–"
 VERDICT_WORDS = {"go": "Go", "easy": "Easy", "rest": "Rest", "no_call": "No call"}
 OPERATOR_WORDS = {"<": "under", "<=": "at most", ">": "over", ">=": "at least"}
 _COMMAND = re.compile(r"`(hai [^`]*)`")
+_CONDITION = re.compile(r"^When (\w+) ([<>]=?) (-?\d+(?:\.\d+)?),")
 _ACRONYMS = re.compile(r"\b(hrv|hr|acwr|sd|rmssd|sdnn)\b", re.IGNORECASE)
 
 
@@ -45,6 +46,28 @@ def _reads(metric: str) -> str:
     return SIGNALS[metric].description.partition(", as the ")[0]
 
 
+def _amount(value: float | None, metric: str | None) -> str:
+    """A signal's value with its unit."""
+    unit = SIGNALS[metric].unit if metric in SIGNALS else ""
+    if value is None:
+        return UNKNOWN
+    if unit == "s":
+        value, unit = value / 60, "min"
+    shown = f"{value:.2f}" if "ratio" in (metric or "").split("_") else number(value, 2)
+    return f"{shown.replace('-', '−')} {unit}".rstrip()
+
+
+def _in_words(sentence: str) -> str:
+    """A breaker states its condition as `sleep_duration < 6.5`."""
+
+    def worded(found: re.Match[str]) -> str:
+        metric, operator, line = found.groups()
+        crossed = f"{OPERATOR_WORDS[operator]} {_amount(float(line), metric)}"
+        return f"When “{_reads(metric)}” is {crossed},"
+
+    return _CONDITION.sub(worded, sentence)
+
+
 def _plain(value: object) -> object:
     return value.isoformat() if isinstance(value, date) else vars(value)
 
@@ -68,6 +91,8 @@ def _environment() -> Environment:
         "number": number,
         "words": words,
         "reads": _reads,
+        "amount": _amount,
+        "in_words": _in_words,
         "short_date": short_date,
         "prose": _prose,
         "percent": lambda share: f"{share:.0%}",

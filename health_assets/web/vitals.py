@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from health_assets.store.database import Row
-from health_assets.web.templating import number
+from health_assets.web.templating import UNKNOWN, number
 
 DAYS = 28
 WIDTH, HEIGHT, _MARGIN = 200, 56, 5
@@ -52,6 +52,10 @@ class Vital:
     path: str
     newest: tuple[float, float] | None
     band: tuple[float, float] | None
+
+    @property
+    def shown(self) -> str:
+        return UNKNOWN if self.value is None else f"{self.value:.{self.gauge.decimals}f}"
 
 
 def vitals(days: Sequence[Row]) -> list[Vital]:

@@ -18,14 +18,19 @@ function outline(dates, low, high) {
   return { x, y };
 }
 
-function trace(chart, series, colour, soft) {
+function trace(chart, series, colour, ink) {
   const { dates } = chart, { kind, name, values } = series;
   const hovertemplate = `${name} %{y:,.${chart.decimals}~f} ${chart.unit}<extra></extra>`;
   const common = { name, x: dates, y: values, hovertemplate };
-  if (kind === "bar") return { ...common, type: "bar", marker: { color: colour } };
+  if (kind === "bar") {
+    // Against a limit, the bars that fall short of it stand out.
+    const limit = chart.behind[0]?.values[0] ?? Infinity;
+    const color = values.map((value) => (value < limit ? colour : `${colour}70`));
+    return { ...common, type: "bar", marker: { color, line: { width: 0 } } };
+  }
   if (kind === "limit") {
     const x = [-7, 7].map((days, end) => new Date(Date.parse(dates.at(-end)) + days * 864e5).toISOString());
-    return { x, y: [values[0], values[0]], mode: "lines", hoverinfo: "skip", line: { color: soft, width: 1.2, dash: "dot" } };
+    return { x, y: [values[0], values[0]], mode: "lines", hoverinfo: "skip", line: { color: ink, width: 1.2, dash: "dot" } };
   }
   if (kind === "band") {
     return { ...outline(dates, values, series.upper), mode: "none", fill: "toself", fillcolor: `${colour}2e`, hoverinfo: "skip" };
@@ -49,7 +54,7 @@ function draw(chart) {
     margin: { l: 36, r: 4, t: 10, b: 24 },
     font: { family: style.fontFamily, size: 11, color: soft },
     paper_bgcolor: card, plot_bgcolor: card, showlegend: false, bargap: chart.dates.length > 120 ? 0 : 0.25,
-    hovermode: "x unified", dragmode: false,
+    separators: ".,", hovermode: "x unified", dragmode: false,
     hoverlabel: { bgcolor: card, bordercolor: line, font: { color: ink, size: 12 } },
     xaxis: {
       ...axis, type: "date", range, showgrid: false, nticks: 6, spikethickness: 1, spikecolor: soft,
@@ -57,9 +62,9 @@ function draw(chart) {
         : Date.parse(range[1]) - Date.parse(range[0]) > 200 * 864e5 ? "%b %Y" : "%-d %b",
       hoverformat: `${chart.weekly ? "Week of" : "%a"} %-d %b %Y`,
     },
-    yaxis: { ...axis, gridcolor: line, nticks: 6, ticksuffix: " ", rangemode: chart.from_zero ? "tozero" : "normal" },
+    yaxis: { ...axis, gridcolor: line, nticks: 6, ticksuffix: " ", tickformat: ",~f", rangemode: chart.from_zero ? "tozero" : "normal" },
   };
-  const traces = [...chart.behind, chart.readings].map((series) => trace(chart, series, colour, soft));
+  const traces = [...chart.behind, chart.readings].map((series) => trace(chart, series, colour, ink));
   return Plotly.react(element, traces, layout, { displayModeBar: false, responsive: true });
 }
 

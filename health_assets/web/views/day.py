@@ -6,7 +6,6 @@ from datetime import datetime, timedelta
 
 from starlette.responses import Response
 
-from domains.signals.declared import SIGNALS
 from health_assets import clock
 from health_assets.ledger import gym
 from health_assets.orchestration.history import run_id_for
@@ -22,9 +21,11 @@ from health_assets.web.history import evidence_span
 from health_assets.web.visit import Visit
 from sources.errors import NotFoundError
 from sources.feeds import SOURCE_LABELS
-from synthesis.limits import Limit
+from synthesis.limits import COMPARE, Limit
 from synthesis.rulebook import Rule, rules
 
+# A reading within this share of its line is called close.
+_CLOSE = 0.1
 # Column: its label, the unit shown, how many of the column's make one, and decimals.
 _RECORDED = {
     "training_load": ("Load", "", 1, 0),
@@ -46,6 +47,14 @@ class Idle:
     limit: Limit
     reading: float | None
     line: float
+
+    @property
+    def standing(self) -> str | None:
+        if self.reading is None:
+            return None
+        if COMPARE[self.limit.operator](self.reading, self.line):
+            return "Crossed"
+        return "Close" if abs(self.reading - self.line) <= _CLOSE * abs(self.line) else None
 
 
 def show(visit: Visit) -> Response:
@@ -78,7 +87,7 @@ def show(visit: Visit) -> Response:
         action_words=ACTION_WORDS,
         performed={item.domain: performed(traced, item) for item in plan.recommendations},
         fired=fired,
-        idle=list(_idle(traced, settings)),
+        idle=sorted(_idle(traced, settings), key=lambda row: row.standing is None),
         tunable={rule.rule_id for rule in rules(settings) if rule.limits},
         settings_moved=plan.settings_hash not in (None, settings.digest()),
         recorded=[
@@ -87,7 +96,6 @@ def show(visit: Visit) -> Response:
             if traced.recorded.get(column)
         ],
         lifts=[entry.data for entry in lifts],
-        signals=SIGNALS,
         source_labels=SOURCE_LABELS,
         run_id=run_id_for(visit.home, day),
     )

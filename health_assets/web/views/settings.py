@@ -26,6 +26,7 @@ from health_assets.sharing.switches import set_sharing
 from health_assets.web.typed_settings import overlay_of
 from health_assets.web.visit import Visit
 from sources.errors import InputError
+from sources.feeds import TYPED
 from sources.files.reader import DateOrder, Units
 
 _TARGETS = {
@@ -55,6 +56,7 @@ def show(visit: Visit) -> Response:
         targets=_TARGETS,
         week=_WEEK,
         sessions=SESSION_TYPES,
+        typed=TYPED,
         sources=list_sources(visit.home),
     )
 

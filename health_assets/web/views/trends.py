@@ -10,6 +10,7 @@ from starlette.responses import Response
 from health_assets import clock
 from health_assets.pipeline.refresh import fresh_store
 from health_assets.settings.load import load_settings
+from health_assets.web import plotly_js
 from health_assets.web.charts import charts
 from health_assets.web.history import evidence_span, verdicts
 from health_assets.web.visit import Visit
@@ -42,6 +43,7 @@ def show(visit: Visit) -> Response:
     return visit.page(
         "trends",
         charts=drawn,
+        taken_ids=plotly_js.map_style_ids(),
         spans=SPANS,
         span=span,
         first=first,

@@ -1,5 +1,6 @@
 """Week: the score and its parts, and the patterns."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 from starlette.responses import Response
@@ -10,7 +11,7 @@ from health_assets.pipeline.refresh import fresh_store
 from health_assets.web.history import evidence_span, verdicts
 from health_assets.web.visit import Visit
 from health_assets.weekly import READING_WORDS, weekly_report
-from synthesis.weekly import Criterion, Week
+from synthesis.weekly import Criterion, Dimension
 
 
 def show(visit: Visit) -> Response:
@@ -20,6 +21,7 @@ def show(visit: Visit) -> Response:
         week = report.week
         last = min(week.week_end, today)
         patterns, called = find_patterns(store, last), verdicts(store, week.week_start, last)
+    parts = [_weighted(part) for part in week.dimensions]
     return visit.page(
         "week",
         week=week,
@@ -30,17 +32,28 @@ def show(visit: Visit) -> Response:
         called=called,
         before=week.week_start - timedelta(7),
         after=last + timedelta(1) if last < today else None,
-        weakest=_weakest(week),
+        parts=parts,
+        weakest=_weakest(parts),
         reading=lambda item: READING_WORDS[item.name].format(item.reading),
         patterns=patterns,
     )
 
 
-def _weakest(week: Week) -> Criterion | None:
+def _weighted(part: Dimension) -> Dimension:
+    """With its criteria in points of the score, so that they add up to the part."""
+    scale = part.weight / (sum(item.max_points for item in part.criteria) or 1)
+    scaled = (
+        replace(item, points=item.points * scale, max_points=item.max_points * scale)
+        for item in part.criteria
+    )
+    return replace(part, criteria=tuple(scaled))
+
+
+def _weakest(parts: list[Dimension]) -> Criterion | None:
     """Where most points were lost. What was only assumed is nothing to act on."""
     short = [
         item
-        for part in week.dimensions
+        for part in parts
         for item in part.criteria
         if item.points < item.max_points and item.assumed_share < 1
     ]
