@@ -1,0 +1,41 @@
+import shutil
+from contextlib import nullcontext
+
+import pytest
+
+from checks.validator import Validator
+from health_assets import clock
+from health_assets.demo.athlete import write_history
+from health_assets.home import Home
+from health_assets.pipeline.refresh import fresh_store
+from health_assets.plans.issuing import issue
+
+
+@pytest.fixture(scope="session")
+def _lived_in(tmp_path_factory):
+    home = Home.at(tmp_path_factory.mktemp("lived-in") / "home")
+    write_history(home, clock.today(home), 8)
+    issue(home, clock.today(home))
+    with fresh_store(home):
+        return home
+
+
+@pytest.fixture
+def lived_in(_lived_in, home):
+    """The test's home, with eight days of an invented athlete and today's plan issued."""
+    shutil.copytree(_lived_in.root, home.root)
+    return home
+
+
+@pytest.fixture(scope="module")
+def _validator():
+    with Validator() as started:
+        yield started
+
+
+@pytest.fixture
+def one_worker(_validator, monkeypatch):
+    """The real worker, but its import is paid once and not by each run."""
+    monkeypatch.setattr(
+        "health_assets.orchestration.runs.Validator", lambda: nullcontext(_validator)
+    )
