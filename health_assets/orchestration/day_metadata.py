@@ -1,11 +1,13 @@
 """What Dagster shows for each asset and day. Only the columns named here reach its history."""
 
+from base64 import b64encode
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import Any
 
 import dagster as dg
+import polars as pl
 
 from domains.vocabulary import DOMAIN_NAMES
 from health_assets.orchestration.run_state import RunState
@@ -13,6 +15,7 @@ from health_assets.plans import text
 from health_assets.plans.document import Plan
 from health_assets.plans.reading import DAY_TABLES, assemble
 from health_assets.store.database import Row
+from health_assets.web import vitals
 from synthesis.rulebook import rulebook
 
 Metadata = dict[date, dict[str, Any]]
@@ -36,10 +39,21 @@ def day_metadata(state: RunState, name: str) -> Metadata:
     for row in frame.select("date", *_SHOWN.get(name, ())).iter_rows(named=True):
         day = row.pop("date")
         found[day] |= {column: value for column, value in row.items() if value is not None}
+    if name == "snapshot":
+        found[run.last] |= _charts(state)
     if name == "synthesis":
         for day, plan in _plans(state):
             found[day]["plan"] = dg.MetadataValue.md(text.markdown(plan))
     return found
+
+
+def _charts(state: RunState) -> dict[str, dg.MetadataValue[str]]:
+    """Those of the Today page. For the run's last day only, so that a backfill stays small."""
+    days = state.frames["snapshot"].filter(pl.col("date") <= state.run.last).tail(vitals.DAYS)
+    if (picture := vitals.picture(days.select(vitals.COLUMNS).to_dicts())) is None:
+        return {}
+    source = f"data:image/svg+xml;base64,{b64encode(picture.encode()).decode()}"
+    return {"charts": dg.MetadataValue.md(f"![The {vitals.DAYS} days to this one]({source})")}
 
 
 def _plans(state: RunState) -> Iterator[tuple[date, Plan]]:

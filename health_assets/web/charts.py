@@ -68,7 +68,7 @@ def charts(store: Store, settings: Settings, first: date, last: date) -> list[Ch
     found = [
         *_heart(days),
         *_sleep_and_load(days, settings),
-        _weekly(rows, "distance", "Weekly distance", "run_distance_m", "km", 1000, 1),
+        _weekly(rows, "distance", "Weekly running", "run_distance_m", "km", 1000, 1),
         _weekly(rows, "lifting", "Weekly lifting", "strength_volume_kg", "kg", 1, 0),
     ]
     return [

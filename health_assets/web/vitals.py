@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from health_assets.store.database import Row
-from health_assets.web.templating import UNKNOWN, number
+from health_assets.web.templating import UNKNOWN, number, render
 
 DAYS = 28
 WIDTH, HEIGHT, _MARGIN = 200, 56, 5
+_COLOURS = {"sleep": "#5560b5", "hrv": "#1b7f74", "heart": "#b8495f", "load": "#a86a1c"}
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,13 @@ def vitals(days: Sequence[Row]) -> list[Vital]:
     days = days[-DAYS:]
     known = (gauge for gauge in GAUGES if any(day[gauge.column] is not None for day in days))
     return [_vital(gauge, days) for gauge in known]
+
+
+def picture(days: Sequence[Row]) -> str | None:
+    """The vitals as one SVG image that needs no style sheet."""
+    found = vitals(days)
+    rows = (len(found) + 1) // 2
+    return render("vitals.svg", vitals=found, rows=rows, colours=_COLOURS) if found else None
 
 
 def _vital(gauge: Gauge, days: Sequence[Row]) -> Vital:

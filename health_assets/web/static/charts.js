@@ -70,6 +70,8 @@ function draw(chart) {
 
 for (const chart of charts) {
   draw(chart).then((plot) => plot.on("plotly_click", ({ points }) => {
+    // On a touch screen, a tap is the only way to read a value.
+    if (!matchMedia("(hover: hover)").matches) return;
     location.href = `${chart.weekly ? "week" : "day"}?date=${points[0].x.slice(0, 10)}`;
   }));
 }
