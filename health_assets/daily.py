@@ -2,15 +2,17 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
 from domains.vocabulary import DOMAIN_NAMES
 from health_assets.home import DEFAULT_USER_ID, Home
-from health_assets.orchestration.runs import run_days
+from health_assets.orchestration.runs import run_days, start_checks
 
 if TYPE_CHECKING:
+    from checks.validator import Validator
     from health_assets.importing import ImportReport
     from health_assets.plans.issuing import Issued
     from health_assets.pulling import SyncResult
@@ -47,10 +49,16 @@ class Morning:
 
 
 def daily(home: Home, request: Request) -> Morning:
+    with start_checks() as validator, ExitStack() as held:
+        return _daily(home, request, validator, held)
+
+
+def _daily(home: Home, request: Request, validator: "Validator", held: ExitStack) -> Morning:
     from health_assets.importing import import_drop_folder
     from health_assets.plans.issuing import issue
     from health_assets.pulling import pull_live
     from health_assets.settings.load import load_settings
+    from health_assets.store.database import connect_unguarded
 
     day, settings = request.day, load_settings(home)
     dropped = import_drop_folder(home, settings) if request.pull else None
@@ -65,7 +73,15 @@ def daily(home: Home, request: Request) -> Morning:
             home, settings, day, day, request.source, history_days=request.history_days
         )
     run = run_days(
-        home, day, day, pull=request.pull and not pull_here, only_source=request.source, issue=False
+        home,
+        day,
+        day,
+        pull=request.pull and not pull_here,
+        only_source=request.source,
+        issue=False,
+        validator=validator,
+        # One connection for the second that remains: each close would write a checkpoint.
+        after_fetch=lambda: held.enter_context(connect_unguarded(home)),
     )
     issued = issue(
         home,

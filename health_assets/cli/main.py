@@ -1,6 +1,7 @@
 """The entry point: runs one command, and turns every failure into a message and an exit code."""
 
 import errno
+import gc
 import io
 import logging
 import os
@@ -14,6 +15,7 @@ from health_assets.cli.output import say
 from sources.errors import Exit, HaiError
 
 _INTERRUPTED = 130
+_COLLECT_AFTER_OBJECTS = 1_000_000
 _ADVICE = {
     errno.ENOSPC: "Free some disk space and try again.",
     errno.EDQUOT: "Free some disk space and try again.",
@@ -35,7 +37,11 @@ _WARNINGS = _Warnings(logging.WARNING)
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    sys.exit(run(sys.argv[1:]))
+    # Imports make objects that last. The collector would rescan them as they load, and at exit.
+    gc.set_threshold(_COLLECT_AFTER_OBJECTS)
+    exit_code = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(exit_code)
 
 
 def run(arguments: Sequence[str]) -> int:

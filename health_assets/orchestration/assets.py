@@ -58,6 +58,8 @@ def _materialize(
     yield from _block_on(state, [check for check in checks if check.early], passed)
     if stage.name == "pull" and state.request.pull:
         _fetch(context, state)
+    if stage.name == "pull" and state.request.after_fetch:
+        state.request.after_fetch()
     frame = state.compute(stage, inputs)
     yield from _block_on(state, [check for check in checks if not check.early], passed)
     for day, values in day_metadata(state, stage.name).items():

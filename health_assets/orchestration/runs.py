@@ -1,8 +1,7 @@
 """Running the graph through Dagster from a command. Cheap to import: the worker starts first."""
 
-import gc
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import TYPE_CHECKING
@@ -51,6 +50,7 @@ class Request:
     pull_from: date | None = None
     progress: Progress | None = None
     import_drops: bool = False
+    after_fetch: Callable[[], object] | None = None
 
 
 def run_days(
@@ -62,6 +62,8 @@ def run_days(
     only_source: str | None = None,
     issue: bool = True,
     progress: Progress | None = None,
+    validator: Validator | None = None,
+    after_fetch: Callable[[], object] | None = None,
 ) -> RunReport:
     """Run the job `daily` in this process. A failed check raises an error that names it.
 
@@ -70,14 +72,19 @@ def run_days(
     last days: the next refresh computes the others.
     """
     check_range(first, last, clock.today(home))
-    request = Request(pull, only_source, issue, first, progress)
+    request = Request(pull, only_source, issue, first, progress, after_fetch=after_fetch)
     recorded_from = max(first, last - timedelta(MAX_RECORDED_DAYS - 1))
-    with Validator() as validator, _no_collection():
+    with nullcontext(validator) if validator else start_checks() as validator:
         from health_assets.orchestration.execution import execute
         from health_assets.orchestration.history import reach_back
 
         reach_back(home, first)
         return execute(home, recorded_from, last, request, validator)
+
+
+def start_checks() -> Validator:
+    """For a caller with work to do before the run, while the worker loads."""
+    return Validator()
 
 
 def check_range(first: date, last: date, today: date) -> None:
@@ -86,15 +93,3 @@ def check_range(first: date, last: date, today: date) -> None:
             raise InputError(f"{day} {problem}. Check the date.", invariant="date_in_range")
     if first > last:
         raise InputError(f"The range starts on {first}, after it ends on {last}. Swap the dates.")
-
-
-@contextmanager
-def _no_collection() -> Iterator[None]:
-    """Dagster makes a million objects that last, and the collector would keep rescanning them."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
