@@ -126,6 +126,9 @@ def _run(declared: Command, arguments: dict[str, Any], as_json: bool) -> Exit:
     except HaiError as error:
         exit_code = error.exit
         raise
+    except OSError:
+        exit_code = Exit.USER_INPUT
+        raise
     finally:
         # Refused input leaves no trace at all.
         writes = declared.mutation != "read-only" and exit_code != Exit.USER_INPUT

@@ -9,7 +9,7 @@ import duckdb
 
 from health_assets.doctor.check import Check
 from health_assets.home import Home, is_sqlite
-from health_assets.store import journal, migrations, raw, rescue
+from health_assets.store import journal, migrations, projection, raw, rescue
 from health_assets.store.database import DamagedDatabaseError, connect_read_only, read_through
 from sources.errors import HaiError, InputError, TransientError
 
@@ -98,7 +98,7 @@ def database_check(home: Home) -> Check:
             read_through(db)
             if version and not problem:
                 rescue.held_entries(db)
-                db.execute("FROM meta, recommendations, entry_history, current_plans LIMIT 0")
+                projection.require_tables(db)
     except TransientError as error:
         return Check("warn", error.message, "Close it, then run `hai doctor` again.", facts)
     except (DamagedDatabaseError, duckdb.Error, ValueError) as error:

@@ -27,6 +27,7 @@ def execute(
     except dg.DagsterExecutionInterruptedError:
         raise KeyboardInterrupt from None
     except Exception as error:
+        upkeep.refuse_disk_fault(error, home.dagster_dir)
         if not is_damage(error):
             raise
     discard_history(home)

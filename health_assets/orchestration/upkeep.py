@@ -1,5 +1,6 @@
 """Keeps the run history sound: no dead run holds the queue, and old runs go."""
 
+import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,8 @@ from dagster._core.storage.event_log import SqlEventLogStorage
 from dagster._core.storage.runs import SqlRunStorage
 from filelock import FileLock, Timeout
 
+from sources.errors import InputError
+
 RANGE_START = "dagster/asset_partition_range_start"
 RANGE_END = "dagster/asset_partition_range_end"
 
@@ -20,6 +23,12 @@ MAX_RUN_DAYS = 1200
 # A run launched from the UI takes its lock only once its process has imported the code.
 LAUNCH_GRACE_S = 120
 
+_DISK_FAULTS = (
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_READONLY,
+    sqlite3.SQLITE_CANTOPEN,
+)
 _UNDER_WAY = [
     DagsterRunStatus.NOT_STARTED,
     DagsterRunStatus.STARTING,
@@ -69,6 +78,19 @@ def prune(instance: DagsterInstance) -> list[str]:
             _delete(instance, run.run_id)
             pruned.append(run.run_id)
     return pruned
+
+
+def refuse_disk_fault(error: BaseException | None, folder: Path) -> None:
+    """Raise a plain error if `error` began with the disk refusing one of Dagster's writes."""
+    seen = set()
+    while error and id(error) not in seen:
+        seen.add(id(error))
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DISK_FAULTS:
+            raise InputError(
+                f"Cannot write the run history in {folder} ({error}). Free some disk space, or "
+                "make the folder writable, and try again."
+            ) from None
+        error = error.__cause__ or error.__context__
 
 
 def _days(run: DagsterRun) -> int:

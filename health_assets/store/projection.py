@@ -39,6 +39,11 @@ def catch_up(db: duckdb.DuckDBPyConnection, home: Home) -> None:
     home.remember_journal()
 
 
+def require_tables(db: duckdb.DuckDBPyConnection) -> None:
+    """Raises DuckDB's own error if one is missing."""
+    db.execute(f"FROM meta, {', '.join(_TABLES)} LIMIT 0").fetchall()
+
+
 def _follow_move(home: Home, mark: _Mark) -> None:
     """A script's first commands may give --db-path alone, and name the journal's folder later."""
     usual = Home.at(home.root)

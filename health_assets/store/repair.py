@@ -113,6 +113,7 @@ def _examine(home: Home) -> tuple[bool, list[journal.Entry]]:
         ):
             if migrations.applied(db) or migrations.problem(db):
                 held = rescue.held_entries(db)
+                projection.require_tables(db)
             read_through(db)
             return migrations.problem(db) is None, held
     return False, held
