@@ -1,0 +1,193 @@
+"""What needs no browser: bad input, empty homes, and the numbers behind the pages."""
+
+import json
+import re
+from base64 import b64decode
+from datetime import timedelta
+from html import unescape
+from xml.etree import ElementTree
+
+import pytest
+from dagster import AssetKey
+from starlette.testclient import TestClient
+
+from health_assets.orchestration.history import run_id_for
+from health_assets.orchestration.instance import open_instance
+from health_assets.plans.issuing import issue
+from health_assets.settings.edit import change
+from health_assets.settings.load import load_settings
+from health_assets.web import pages, server
+from tests.support.spreadsheet import import_days
+
+OWN = "http://127.0.0.1:3000"
+SHOWN = [path for method, path, _ in pages.VIEWS if method == "GET"]
+POSTED = [path for method, path, _ in pages.VIEWS if method == "POST"]
+CHECK_IN = {"soreness": "low", "energy": "high", "planned_session_type": "tempo"}
+CALORIES, PROTEIN, FLUID = (
+    f"classify.nutrition.targets.{name}"
+    for name in ("calorie_target_kcal", "protein_target_g", "hydration_target_l")
+)
+NIGHT = {"sleep_hours": 8, "hrv_rmssd_ms": 60, "resting_hr": 50}
+
+
+@pytest.fixture
+def client(home):
+    return TestClient(server.create_app(home), base_url=f"{OWN}/health")
+
+
+def errors(reply):
+    found = re.findall(
+        r'<p class="error" id="([^"]+)-error" role="alert">(.*?)</p>', reply.text, re.S
+    )
+    assert reply.status_code == (422 if found else 200)
+    return {name: unescape(text) for name, text in found}
+
+
+def charts(client, days="all"):
+    html = client.get("/trends", params={"days": days}).text
+    return {chart["name"]: chart for chart in json.loads(re.search('"series">(.*)</', html)[1])}
+
+
+@pytest.mark.parametrize("path", SHOWN)
+def test_an_empty_home_says_what_to_do_next(client, path):
+    reply = client.get(path)
+    assert reply.status_code == 200
+    assert "Import a file" in reply.text
+    policy = reply.headers["content-security-policy"]
+    assert policy.startswith("default-src 'none'")
+    assert "unsafe" not in policy
+
+
+def test_a_lone_check_in_is_enough_for_every_page(client):
+    assert errors(client.post("/check-in", data=CHECK_IN)) == {}
+    assert [client.get(path).status_code for path in SHOWN] == [200] * len(SHOWN)
+
+
+@pytest.mark.parametrize("path", POSTED)
+def test_a_post_from_another_origin_is_refused(client, home, path):
+    form = CHECK_IN | {"category": "weight", "state": "on"}
+    for origin in ("http://127.0.0.1:3001", "null"):
+        assert client.post(path, data=form, headers={"origin": origin}).status_code == 403
+    assert not home.exists()
+
+
+@pytest.mark.parametrize(
+    ("path", "status", "cause"),
+    [
+        ("/day?date=soon", 400, "Write the date as"),
+        ("/day?date=0001-01-01", 400, "is before"),
+        ("/week?date=9999-12-31", 400, "in the future"),
+        ("/trends?days=-1", 400, "Choose days from"),
+        ("/what-if?rule=<b>", 404, "called &#39;&lt;b&gt;&#39;"),
+        ("/nowhere", 404, "no such page"),
+        ("/check-in", 405, "only takes a form"),
+    ],
+)
+def test_a_wrong_address_is_explained(client, path, status, cause):
+    reply = client.get(path)
+    assert reply.status_code == status
+    assert cause in reply.text
+
+
+def test_broken_settings_are_named_on_every_page(client, home):
+    home.create()
+    home.settings_path.write_text("signals = [")
+    for path in SHOWN:
+        reply = client.get(path)
+        assert (reply.status_code, "is not valid TOML" in reply.text) == (400, True), path
+
+
+def test_a_wrong_check_in_records_nothing_and_keeps_what_was_typed(client, home):
+    form = {"energy": "high", "planned_session_type": "tempo", "sleep_hours": "70", "note": "a<b"}
+    reply = client.post("/check-in", data=form)
+    assert errors(reply).keys() == {"soreness", "sleep_hours"}
+    for kept in ('value="70"', 'value="a&lt;b"', '"high" checked', '"tempo" selected'):
+        assert kept in reply.text
+    assert not home.journal_path.exists() or not home.journal_path.read_text()
+
+
+@pytest.mark.parametrize("wrong", ["lots", "-5", "nan", "inf", "2,500", "true", "[1]", "1\nx = 2z"])
+def test_a_wrong_target_saves_none_of_the_form(client, home, wrong):
+    reply = client.post("/settings", data={"form": "targets", CALORIES: wrong, PROTEIN: "140"})
+    assert errors(reply).keys() == {CALORIES}
+    assert f'value="{wrong}"' in reply.text
+    assert 'value="140"' in reply.text
+    assert not home.settings_path.exists()
+
+
+def test_settings_are_saved_and_unset_and_keep_the_files_comments(client, home):
+    def save(form, fields):
+        return errors(client.post("/settings", data={"form": form, **fields}))
+
+    home.create()
+    home.settings_path.write_text("# mine\n")
+    assert save("targets", {CALORIES: "2600", PROTEIN: "", FLUID: "2,5"}) == {}
+    assert save("week", {"week.monday": "tempo", "week.friday": "rest"}) == {}
+    assert save("week", {"week.monday": "", "week.friday": "rest"}) == {}
+    assert save("caveat", {"share.caveat": "first", "share.caveat_text": "42"}) == {}
+    assert save("caveat", {"share.caveat": "x"}).keys() == {"share.caveat"}
+    assert save("targets", {FLUID: ""}) == {FLUID: "Give a value."}
+    saved = load_settings(home)
+    assert [saved.at(key) for key in (CALORIES, PROTEIN, FLUID)] == [2600, None, 2.5]
+    assert (saved.week.monday, saved.week.friday) == (None, "rest")
+    assert (saved.share.caveat, saved.share.caveat_text) == ("first", "42")
+    assert "# mine" in home.settings_path.read_text()
+
+
+def test_a_file_that_cannot_be_read_is_named_beside_the_field(client):
+    assert errors(client.post("/import")) == {"files": "Choose a file first."}
+    reply = client.post("/import", files={"files": ("<i>.txt", b"hello")}, data={"units": "metric"})
+    assert errors(reply)["files"].startswith("<i>.txt: not imported.")
+    assert "<i>.txt" not in reply.text
+    assert '"metric" selected' in reply.text
+
+
+def test_uploads_keep_apart_and_inside_their_folder(client, today, tmp_path):
+    outside = tmp_path / "outside.csv"
+    names = ["a.csv", "a.csv", str(outside), "..", "é" * 300 + ".csv"]
+    files = [
+        ("files", (name, f"date,sleep_hours\n{today - timedelta(ago)},7\n".encode()))
+        for ago, name in enumerate(names)
+    ]
+    assert "5 days read" in client.post("/import", files=files).text
+    assert not outside.exists()
+
+
+def test_charts_keep_gaps_and_measures_apart_and_sum_whole_weeks(client, hai, today, tmp_path):
+    sunday = today - timedelta(today.weekday() + 15)
+    days = [{"hrv_sdnn_ms": 40, "run_distance_m": 1000}] * 7
+    days += [{"hrv_rmssd_ms": 60, "run_distance_m": 2500}] * 6 + [{"sleep_hours": 7}]
+    import_days(hai, tmp_path, sunday, days)
+    drawn = charts(client)
+    assert drawn["hrv"]["readings"]["values"] == [None] * 7 + [60] * 6 + [None]
+    assert drawn["hrv-sdnn"]["readings"]["values"] == [40] * 7 + [None] * 7
+    assert drawn["distance"]["readings"]["values"] == [7, 15]
+    assert drawn["sleep"]["dates"][-1] == str(sunday)
+    assert drawn["sleep"]["behind"][0]["values"] == [6.5]
+    assert "lifting" not in drawn
+
+
+def test_an_issued_day_keeps_its_verdict_when_the_line_moves(client, hai, home, today, tmp_path):
+    import_days(hai, tmp_path, today, [NIGHT] * 9 + [NIGHT | {"sleep_hours": 6.4}, NIGHT] * 2)
+    issued, unissued = today - timedelta(1), today - timedelta(3)
+    issue(home, issued)
+    change(home, {"circuit_breakers": {"sleep_critical": {"value": 5}}})
+    calendar = re.findall(r'class="(\w+)" href="day\?date=([\d-]+)', client.get("/trends").text)
+    assert [day for verdict, day in calendar if verdict == "rest"] == [str(issued)]
+    assert "<b>6.4 h</b> against a line of <b>6.5 h</b>" in client.get(f"/day?date={issued}").text
+    assert "never issued" in client.get(f"/day?date={unissued}").text
+    assert client.get(f"/day?date={issued}&version=2").status_code == 404
+    assert "Nothing is known" in client.get(f"/day?date={today - timedelta(400)}").text
+
+
+def test_a_sync_links_its_run_and_leaves_charts_in_dagster(hai, home, today, tmp_path):
+    import_days(hai, tmp_path, today, [NIGHT] * 20 + [NIGHT | {"sleep_hours": 7.1}])
+    beside = TestClient(server.create_app(home, dagster=lambda *_: None), base_url=f"{OWN}/health")
+    assert "This plan is issued" in beside.post("/sync").text
+    assert f'href="/runs/{run_id_for(home, today)}"' in beside.get("/day").text
+    with open_instance(home) as instance:
+        made = instance.get_latest_materialization_event(AssetKey("snapshot"))
+    markdown = made.asset_materialization.metadata["charts"].value
+    picture = ElementTree.fromstring(b64decode(re.search(r"base64,(.*)\)", markdown)[1]))
+    assert "Sleep 7.1 h" in picture.itertext()
+    assert [path.get("d").count("L") for path in picture.findall(".//{*}path")] == [20] * 3
