@@ -6,10 +6,9 @@ from typing import Any
 
 from health_assets import clock, credentials
 from health_assets import skills as packaged_skills
-from health_assets.files import write_atomically
 from health_assets.home import Home
 from health_assets.pulling import pull_live
-from health_assets.settings.edit import change, default_text
+from health_assets.settings.edit import change, write_defaults
 from health_assets.settings.load import load_settings, validate
 from health_assets.store import migrations
 from health_assets.store.database import connect_unguarded
@@ -33,11 +32,8 @@ def settings(home: Home, timezone: str | None, *, force: bool) -> Step:
     validate(zone, "--timezone")
     home.create()
     existed = path.exists()
-    if existed and force:
-        write_atomically(path.with_name(f"{path.name}.bak"), path.read_bytes())
     if force or not existed:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, default_text().encode())
+        write_defaults(path)
     if zone:
         change(home, zone)
     load_settings(home)

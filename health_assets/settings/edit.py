@@ -1,6 +1,7 @@
 """Writing thresholds.toml: the commented defaults, and changes that keep the user's comments."""
 
 from collections.abc import Mapping, MutableMapping
+from pathlib import Path
 from typing import Any
 
 import tomlkit
@@ -22,6 +23,14 @@ _HEADER = """\
 
 def default_text() -> str:
     return _HEADER + tomlkit.dumps(_table(Settings()))
+
+
+def write_defaults(path: Path) -> None:
+    """A file that is there already is kept beside it."""
+    if path.exists():
+        write_atomically(path.with_name(f"{path.name}.bak"), path.read_bytes())
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(path, default_text().encode())
 
 
 def change(home: Home, overlay: Mapping[str, Any]) -> Settings:

@@ -6,7 +6,6 @@ import typer
 
 from health_assets.cli.output import columns, to_json
 from health_assets.cli.registry import Reply, command
-from health_assets.files import write_atomically
 from health_assets.home import Home
 from sources.errors import InputError
 
@@ -17,13 +16,15 @@ SettingsPath = Annotated[Path | None, typer.Option("--path", help="Another setti
 def init(
     home: Home,
     path: SettingsPath = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace the file, keeping a .bak.")
+    ] = False,
 ) -> Reply:
     """Write thresholds.toml with every default, ready to edit.
 
     Example: hai config init
     """
-    from health_assets.settings.edit import default_text
+    from health_assets.settings.edit import write_defaults
 
     if path is None:
         home.create()
@@ -31,8 +32,7 @@ def init(
     existed = path.exists()
     if existed and not force:
         raise InputError(f"{path} exists already. Give --force to replace it with the defaults.")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(path, default_text().encode())
+    write_defaults(path)
     return Reply({"written": path, "overwrote": existed}, f"Wrote {path}.")
 
 
