@@ -48,8 +48,8 @@ def restore(home: Home, path: Path, *, force: bool = False) -> Restored:
         try:
             with fresh_store(home):
                 pass
-        except InputError as error:
-            log.warning("The files are restored, but they need mending. %s", error)
+        except (InputError, OSError) as error:
+            log.warning("The files are restored, but the database is not built yet. %s", error)
         if rescue.copies(home):
             log.warning("Its journal lacks entries that it kept apart. Run `%s`.", rescue.MEND)
     return Restored(home.root, manifest.created_at, entries, list(files), old_home)

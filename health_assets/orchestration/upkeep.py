@@ -44,28 +44,28 @@ def alive(instance: DagsterInstance, run_id: str) -> Iterator[None]:
     marker.parent.mkdir(exist_ok=True)
     with FileLock(marker.with_suffix(".lock")):
         marker.touch()
-        try:
-            yield
-        finally:
-            marker.unlink(missing_ok=True)
+        # An error leaves the marker: on a full disk, Dagster cannot record that the run failed.
+        yield
+        marker.unlink(missing_ok=True)
     marker.with_suffix(".lock").unlink(missing_ok=True)
 
 
 def sweep(instance: DagsterInstance, grace_s: float = LAUNCH_GRACE_S) -> list[str]:
     """Fail the runs whose process has died, and return their ids."""
-    swept = []
+    swept, folder = [], _marker(instance, "any").parent
+    dead = [path for path in folder.glob("*") if not path.suffix and _is_dead(path)]
     for record in instance.get_run_records(RunsFilter(statuses=_UNDER_WAY)):
         run, marker = record.dagster_run, _marker(instance, record.dagster_run.run_id)
         overdue = time.time() - record.update_timestamp.timestamp() >= grace_s
-        # In this order, since a run takes its lock before it leaves its marker.
-        if not (marker.exists() or overdue) or _is_held(marker):
+        if marker not in dead and (marker.exists() or not overdue):
             continue
         latest = instance.get_run_by_id(run.run_id)
         if latest and not latest.is_finished:
             instance.report_run_failed(run, "Its process ended before the run did.")
             swept.append(run.run_id)
-        for path in (marker, marker.with_suffix(".lock")):
-            path.unlink(missing_ok=True)
+    for marker in dead:
+        marker.unlink(missing_ok=True)
+        marker.with_suffix(".lock").unlink(missing_ok=True)
     return swept
 
 
@@ -124,11 +124,9 @@ def _marker(instance: DagsterInstance, run_id: str) -> Path:
     return Path(instance.root_directory, "running", run_id)
 
 
-def _is_held(marker: Path) -> bool:
-    if not marker.exists():
-        return False
+def _is_dead(marker: Path) -> bool:
     try:
         with FileLock(marker.with_suffix(".lock"), timeout=0):
-            return False
+            return marker.exists()  # it may have ended well just now
     except Timeout:
-        return True
+        return False

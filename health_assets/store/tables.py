@@ -48,8 +48,15 @@ def _create(store: Store, name: str, frame: pl.DataFrame) -> None:
     _run_on(store, frame, f'CREATE OR REPLACE TABLE "{name}" AS SELECT * FROM incoming')
 
 
+class _Stream:
+    """A frame as an Arrow stream alone. DuckDB would first copy the frame itself into PyArrow."""
+
+    def __init__(self, frame: pl.DataFrame) -> None:
+        self.__arrow_c_stream__ = frame.__arrow_c_stream__
+
+
 def _run_on(store: Store, frame: pl.DataFrame, sql: str) -> None:
-    store.db.register("incoming", frame)
+    store.db.register("incoming", _Stream(frame))
     store.db.execute(sql)
     store.db.unregister("incoming")
 

@@ -2,6 +2,7 @@
 
 import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
 from collections import Counter
@@ -44,6 +45,14 @@ def assert_sound(home, acknowledged):
     assert None not in written and rows == len(written)
     assert all(plan == {"domains": 6, "reviews": 6} for plan in plans)
     return written
+
+
+def history_schema(home):
+    found = set()
+    for path in home.dagster_dir.rglob("*.db"):
+        with closing(sqlite3.connect(path)) as db:
+            found |= {(path.name, name) for (name,) in db.execute("SELECT name FROM sqlite_master")}
+    return found
 
 
 def kinds(home):
@@ -111,6 +120,7 @@ def test_a_run(hai, lived_in, killed, one_worker, command):
     before, swept = held(lived_in), 0
     remains = killed(*command)
     plans, expected = hai("export", "plans").json, kinds(lived_in)
+    schema = history_schema(lived_in)
     for step, changed in enumerate(remains.each()):
         if not all(name.startswith("dagster") for name in changed):
             assert_sound(lived_in, before)
@@ -118,6 +128,8 @@ def test_a_run(hai, lived_in, killed, one_worker, command):
             with open_instance(lived_in) as instance:
                 swept += len(upkeep.sweep(instance))
                 assert all(run.is_finished for run in instance.get_runs())
+            assert not list(lived_in.dagster_dir.glob("running/*[!k]"))
+            assert history_schema(lived_in) == schema
         if step % (len(remains.copies) // 3) == 20:
             assert hai(*command).code == 0
             assert (hai("export", "plans").json, kinds(lived_in)) == (plans, expected)
