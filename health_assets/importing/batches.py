@@ -37,13 +37,13 @@ def reported(report: FileReport, batch: Batch) -> Read:
     return Read(filled, batch)
 
 
-def condensed(reads: list[Read]) -> list[Read]:
+def condensed(reads: list[Read], max_listed: int = MAX_LISTED_ONE_BY_ONE) -> list[Read]:
     """With the files of a feed joined into one batch, where there are many."""
     by_feed: dict[Feed, list[tuple[FileReport, Batch]]] = defaultdict(list)
     for read in reads:
         if read.batch:
             by_feed[read.batch.feed].append((read.report, read.batch))
-    many = {feed: files for feed, files in by_feed.items() if len(files) > MAX_LISTED_ONE_BY_ONE}
+    many = {feed: files for feed, files in by_feed.items() if len(files) > max_listed}
     single = [read for read in reads if not (read.batch and read.batch.feed in many)]
     return single + [_joined(feed, files) for feed, files in many.items()]
 
@@ -64,14 +64,12 @@ def _joined(feed: Feed, files: list[tuple[FileReport, Batch]]) -> Read:
         for item in batch.rejections
     ]
     hints = list(dict.fromkeys(hint for _, batch in files for hint in batch.hints))
-    report = replace(files[0][0], file=common_name(report.file for report, _ in files))
+    report = replace(files[0][0], file=_common_name(report.file for report, _ in files))
     return reported(report, Batch(feed, frame, rejections, hints))
 
 
-def common_name(names: Iterable[str]) -> str:
+def _common_name(names: Iterable[str]) -> str:
     paths = [name.replace("\\", "/").split("/") for name in names]
-    if len(paths) == 1:
-        return "/".join(paths[0])
     levels = zip(*(path[:-1] for path in paths), strict=False)
     shared = [level[0] for level in takewhile(lambda level: len(set(level)) == 1, levels)]
     return f"{'/'.join(shared) or '.'}/ ({len(paths):,} files)"

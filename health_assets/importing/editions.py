@@ -5,7 +5,6 @@ read again, with other units or another zone, keeps its edition and so replaces 
 """
 
 import hashlib
-from collections.abc import Sequence
 from dataclasses import replace
 
 import polars as pl
@@ -20,14 +19,11 @@ _RECORD = ("date", "kind", "start", "sport")
 _SET = ("date", "session", "exercise", "lifted_kg", "reps")
 
 
-def fingerprint(members: Sequence[Member]) -> str:
+def fingerprint(member: Member) -> str:
     """Of two exports made on one day, the later has more in it."""
-    digests = []
-    for member in members:
-        with member.open() as file:
-            digests.append(hashlib.sha256(file.read(_HASHED_BYTES)).digest())
-    size = sum(member.size for member in members)
-    return f"{size:012} {hashlib.sha256(b''.join(sorted(digests))).hexdigest()[:12]}"
+    with member.open() as file:
+        digest = hashlib.sha256(file.read(_HASHED_BYTES)).hexdigest()
+    return f"{member.size:012} {digest[:12]}"
 
 
 def stamped(batch: Batch, tie_break: str) -> Batch:
@@ -35,8 +31,8 @@ def stamped(batch: Batch, tie_break: str) -> Batch:
     return replace(batch, frame=batch.frame.with_columns(edition.alias(EDITION)))
 
 
-def outranked_days(batch: Batch, stored: pl.DataFrame) -> int:
-    """On how many of its days another file's value stands, once the batch is in `stored`."""
+def differing_days(batch: Batch, stored: pl.DataFrame) -> int:
+    """On how many of its days `stored` holds another value of the same feed."""
     stored = stored.filter(source=batch.feed.source, feed=batch.feed.name)
     is_set = pl.col("kind") == "set"
     sets = batch.frame.filter(is_set).join(stored, on=_SET, how="anti", nulls_equal=True)

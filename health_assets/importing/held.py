@@ -15,6 +15,12 @@ from sources.errors import InputError, NotFoundError
 from sources.feeds import SOURCE_LABELS, TYPED
 from sources.files.text import key_of
 
+# Said beside any attempt to forget the source.
+NOT_FORGOTTEN = {
+    "reference": "Only its wearable rows and workouts can be forgotten. The check-ins, meals, gym "
+    "sets, notes, exercises, memory, plans and outcomes that it brought are in the journal, and "
+    "still count. To be rid of them, `hai restore` a backup made before the import."
+}
 _TYPED_KINDS = ("readiness", "stress", "nutrition", "log", "gym")
 _RECORD_NAMES = {"workout": "workouts", "set": "sets"}
 
@@ -79,7 +85,8 @@ def forget(home: Home, source: str) -> Path:
         raise InputError("What you typed stays in the journal. To correct it, enter it again.")
     folder = home.raw_dir / source
     if not any(folder.glob("*.parquet")):
-        raise NotFoundError(f"Nothing from {source} is stored. `hai sources` lists what is.")
+        advice = NOT_FORGOTTEN.get(source, "`hai sources` lists what is.")
+        raise NotFoundError(f"No record from {source} is stored. {advice}")
     aside = home.root / "forgotten" / f"{source}-{clock.now():%Y%m%dT%H%M%S%f}"
     with locked(home):
         aside.parent.mkdir(mode=0o700, exist_ok=True)

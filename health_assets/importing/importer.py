@@ -2,7 +2,7 @@
 
 import stat
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -12,7 +12,7 @@ import polars as pl
 
 from health_assets.home import Home
 from health_assets.importing import editions
-from health_assets.importing.batches import Read, common_name, condensed, reported
+from health_assets.importing.batches import Read, condensed, reported
 from health_assets.importing.paths import AskUnits, Progress
 from health_assets.importing.report import FileReport, ImportReport, counted
 from health_assets.ledger.exercises import catalogue_of
@@ -22,7 +22,7 @@ from health_assets.store.database import open_store
 from sources.errors import InputError
 from sources.files import registry
 from sources.files.archives import ArchiveError, Unpacker, is_zip
-from sources.files.reader import Context, GroupReader, Member, Reader
+from sources.files.reader import Context, GroupReader, Member, Reader, ReadFile
 from sources.frames import Batch, collect
 from sources.records import Rejection
 
@@ -110,29 +110,26 @@ class Importer:
         if isinstance(reader, GroupReader):
             found.groups[reader].append(member)
         else:
-            found.read.append(self._read(reader, [member]))
+            found.read.append(self._read(reader, member, reader.read))
         return True
 
     def _read_groups(self, found: _Found) -> None:
-        found.read += [self._read(reader, members) for reader, members in found.groups.items()]
+        for reader, members in found.groups.items():
+            reads = [self._read(reader, member, read) for member, read in reader.each(members)]
+            found.read += condensed(reads, max_listed=1)
         for member, log in database.with_logs(found.database_parts):
             try:
                 found.histories.append(history.read(member, log, self.context))
             except (InputError, OSError) as error:
                 self.fail(member.name, error)
 
-    def _read(self, reader: Reader | GroupReader, members: Sequence[Member]) -> Read:
-        name = common_name(member.name for member in members)
-        report = FileReport(name, reader.label, reader.feed.source)
-        context = self._context_for(name, sum(member.size for member in members))
+    def _read(self, reader: Reader | GroupReader, member: Member, read: ReadFile) -> Read:
+        report = FileReport(member.name, reader.label, reader.feed.source)
+        context = self._context_for(member.name, member.size)
         try:
-            if isinstance(reader, GroupReader):
-                records = reader.read(members, context)
-            else:
-                records = reader.read(members[0], context)
-            batch = collect(reader.feed, records, context.today, context.fields)
+            batch = collect(reader.feed, read(member, context), context.today, context.fields)
             if not reader.feed.editable:
-                batch = editions.stamped(batch, editions.fingerprint(members))
+                batch = editions.stamped(batch, editions.fingerprint(member))
         except (InputError, OSError) as error:
             return Read(replace(report, error=_explained(error)))
         batch.rejections.sort(key=_line)
@@ -156,6 +153,7 @@ class Importer:
             report, batch = read.report, read.batch
             if batch:
                 had_source = (self.home.raw_dir / batch.feed.source).exists()
+                report.hints += self._replaced(batch) if had_source and batch.feed.editable else []
                 report.changed = raw.add(self.home, batch)
                 report.hints += self._outranked(batch) if had_source else []
                 report.hints += self._unmatched_lifts(batch.frame) if report.sets else []
@@ -163,8 +161,12 @@ class Importer:
         found.read.clear()
         self._report.files += [history.store(self.home, whole) for whole in found.histories]
 
+    def _replaced(self, batch: Batch) -> list[str]:
+        days = editions.differing_days(batch, raw.read(self.home, self.context.fields))
+        return [f"It replaces values imported before on {counted(days, 'day')}."] if days else []
+
     def _outranked(self, batch: Batch) -> list[str]:
-        days = editions.outranked_days(batch, raw.read(self.home, self.context.fields))
+        days = editions.differing_days(batch, raw.read(self.home, self.context.fields))
         if not days:
             return []
         return [

@@ -33,6 +33,11 @@ class Tables:
     today: date
     notes: list[Rejection | Hint] = field(default_factory=list)
 
+    @property
+    def last_written(self) -> str:
+        every = (row for table in self.content.values() for row in table)
+        return max((str(row.get("ingested_at") or "")[:32] for row in every), default="")
+
     def of(self, model: type[R]) -> Iterator[R]:
         """In the order written. A bad row costs that row."""
         for row in self.content.get(model.table, ()):
@@ -56,10 +61,13 @@ def is_part(member: Member) -> bool:
 
 def with_logs(parts: Sequence[Member]) -> list[tuple[Member, Member | None]]:
     logs = {part.name: part for part in parts if part.head.startswith(_WAL_MARKS)}
-    return [(part, logs.get(part.name + _WAL)) for part in parts if part.name not in logs]
+    pairs = [(part, logs.get(part.name + _WAL)) for part in parts if part.name not in logs]
+    return pairs or [(log, None) for log in logs.values()]
 
 
 def load(database: Member, log: Member | None, today: date) -> Tables:
+    if database.head.startswith(_WAL_MARKS):
+        raise InputError("It is only a database's log. Import the state.db beside it.")
     beside = Path(f"{database.path.resolve()}{_WAL}") if database.path else None
     log = Member.of(beside) if beside and beside.is_file() else log
     with tempfile.TemporaryDirectory() as folder:

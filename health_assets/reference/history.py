@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from health_assets.home import Home
+from health_assets.importing import editions
 from health_assets.importing.report import FileReport
 from health_assets.ledger import exercises
 from health_assets.reference import chains, database, evidence, ledger, plans
@@ -29,7 +30,10 @@ def read(member: Member, log: Member | None, context: Context) -> History:
     tables = database.load(member, log, context.today)
     entries = [*ledger.entries(tables), *plans.entries(tables)]
     records = [*evidence.records(tables, context.zone), *tables.notes]
-    return History(member.name, collect(evidence.FEED, records, context.today), entries)
+    batch = collect(evidence.FEED, records, context.today)
+    # A later copy need not be larger: the new rows may be in its log, or fill a page's free space.
+    tie_break = f"{tables.last_written} {editions.fingerprint(member)}"
+    return History(member.name, editions.stamped(batch, tie_break), entries)
 
 
 def store(home: Home, history: History) -> FileReport:
@@ -72,7 +76,7 @@ def _by_kind(entries: list[Entry]) -> dict[str, list[Entry]]:
 
 def _added(entries: list[Entry]) -> list[str]:
     counts = ", ".join(f"{kind} {len(its):,}" for kind, its in _by_kind(entries).items())
-    return [f"Entries added: {counts}."] if entries else []
+    return [f"Added to the journal, for good: {counts}."] if entries else []
 
 
 def _refused(entries: list[Entry]) -> list[str]:

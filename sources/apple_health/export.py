@@ -33,17 +33,25 @@ def read(member: Member, context: Context) -> Iterator[Record]:
 
 
 def _days(name: str, samples: Sequence[Sample], zone: ZoneInfo) -> Iterator[Day]:
-    by_day: defaultdict[date, list[float]] = defaultdict(list)
-    for start, end, value in sorted(samples, key=lambda sample: (sample.end, sample)):
+    by_day: defaultdict[date, list[Sample]] = defaultdict(list)
+    for sample in sorted(samples, key=lambda sample: (sample.end, sample)):
         # A resting heart rate spans most of its day, and may begin just before it.
-        instant = (start + end) / 2 if name == "resting_hr" else start
-        by_day[local(instant, zone).date()].append(value)
-    for day, values in by_day.items():
+        instant = (sample.start + sample.end) / 2 if name == "resting_hr" else sample.start
+        by_day[local(instant, zone).date()].append(sample)
+    for day, its in by_day.items():
         if name in NUTRITION:
-            value = sum(values)
+            value = _fullest_diary(its)
         else:
-            value = fmean(values) if name == "hrv_sdnn_ms" else values[-1]
+            value = fmean(one.value for one in its) if name == "hrv_sdnn_ms" else its[-1].value
         yield Day(day, {name: value}, f"records of {day}")
+
+
+def _fullest_diary(samples: Sequence[Sample]) -> float:
+    """Diaries and trackers copy each other's meals, so that their sum would double the day."""
+    totals: defaultdict[str, float] = defaultdict(float)
+    for sample in samples:
+        totals[sample.app] += sample.value
+    return max(totals.values())
 
 
 def _hints(samples: Samples, context: Context) -> Iterator[Hint]:

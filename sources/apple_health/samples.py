@@ -5,6 +5,7 @@ made, so only the instant can be trusted.
 """
 
 import math
+import sys
 from array import array
 from collections import defaultdict
 from collections.abc import Mapping
@@ -57,6 +58,7 @@ class Sample(NamedTuple):
     start: float
     end: float
     value: float
+    app: str
 
 
 @dataclass(slots=True)
@@ -146,7 +148,8 @@ class Samples:
             known = source in self.steps or len(self.steps) < MAX_STEP_SOURCES
             self.steps[source if known else ""].extend((start, end, value))
         else:
-            self.quantities[name].append(Sample(start, end, value))
+            app = sys.intern(attributes.get("sourceName", ""))
+            self.quantities[name].append(Sample(start, end, value, app))
 
     def _take_workout(self, attributes: Attributes) -> None:
         kind = attributes["workoutActivityType"].removeprefix("HKWorkoutActivityType")

@@ -79,6 +79,9 @@ class Context:
         )
 
 
+ReadFile = Callable[[Member, Context], Iterable[Record]]
+
+
 @dataclass(frozen=True)
 class Reader:
     """A format whose files stand alone.
@@ -91,15 +94,15 @@ class Reader:
     label: str
     feed: Feed
     detect: Callable[[Member], bool]
-    read: Callable[[Member, Context], Iterable[Record]]
+    read: ReadFile
 
 
 @dataclass(frozen=True)
 class GroupReader:
-    """A format whose files need each other: `read` gets all that it detected in one archive, or
-    among the loose files of one import. Its `where` and its errors name the file themselves."""
+    """A format whose files need each other: `each` gets all that it detected in one archive, or
+    among the loose files of one import, and gives each with its `read`, in the order to read in."""
 
     label: str
     feed: Feed
     detect: Callable[[Member], bool]
-    read: Callable[[Sequence[Member], Context], Iterable[Record]]
+    each: Callable[[Sequence[Member]], Iterable[tuple[Member, ReadFile]]]

@@ -2,19 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from fnmatch import fnmatch
+from functools import partial
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from sources.errors import InputError
 from sources.feeds import Feed
-from sources.files.reader import Context, GroupReader, Member
+from sources.files.reader import Context, GroupReader, Member, ReadFile
 from sources.garmin import values
 from sources.items import Item, each, keys_in, load
 from sources.mappings import scaled
-from sources.records import Day, Record, Rejection, Workout
+from sources.records import Day, Record, Workout
 
 # Each kind's file name, and keys that give a renamed file away. In the order of reading: the
 # daily summaries hold the UTC offsets that the nights lack.
@@ -38,37 +39,34 @@ def _kind(member: Member) -> str | None:
     return next(named, None) or next(shown, None)
 
 
-def _read(members: Sequence[Member], context: Context) -> Iterator[Record]:
-    """A damaged file costs that file. Neighbouring files repeat a day, and the later one wins."""
-    export = _Export(context.zone)
-    kinds = {member: kind for member in members if (kind := _kind(member))}
-    failures = []
-    for member in sorted(kinds, key=lambda one: (list(_KINDS).index(kinds[one]), one.file_name)):
-        try:
-            rows = load(member)
-            if not isinstance(rows, list):
-                raise InputError("It holds no list of records. Download it again.")
-        except InputError as error:
-            failures.append(Rejection(member.name, "file", member.file_name, error.message))
-            continue
-        yield from export.records(kinds[member], rows, member.file_name)
-        context.progress(member.size)
-    if failures and len(failures) == len(kinds):
-        raise InputError(f"{failures[0].where}: {failures[0].reason}")
-    yield from failures
+def _each(members: Sequence[Member]) -> Iterator[tuple[Member, ReadFile]]:
+    offsets: dict[date, timedelta] = {}
+    kinds = {member: _kind(member) for member in members}
+    for kind in _KINDS:
+        read = partial(_read, kind, offsets)
+        yield from ((member, read) for member in members if kinds[member] == kind)
+
+
+def _read(
+    kind: str, offsets: dict[date, timedelta], member: Member, context: Context
+) -> Iterator[Record]:
+    rows = load(member)
+    if not isinstance(rows, list):
+        raise InputError("It holds no list of records. Download it again.")
+    return _Export(context.zone, offsets).records(kind, rows)
 
 
 @dataclass
 class _Export:
     zone: ZoneInfo
-    offsets: dict[date, timedelta] = field(default_factory=dict)
+    offsets: dict[date, timedelta]
 
-    def records(self, kind: str, rows: list[Any], name: str) -> Iterator[Record]:
+    def records(self, kind: str, rows: list[Any]) -> Iterator[Record]:
         if kind == "readiness":
-            return values.readiness(rows, name)
+            return values.readiness(rows)
         readers = {"summaries": self._summary, "sleep": self._night, "weights": _weight}
         readers |= {"activities": _activities, "hrv": _hrv, "load": _load}
-        return each(rows, name, readers[kind])
+        return each(rows, kind, readers[kind])
 
     def _summary(self, item: Item) -> Iterator[Record]:
         local, utc = (values.moment(item.get(f"wellnessStartTime{z}")) for z in ("Local", "Gmt"))
@@ -126,8 +124,7 @@ def _load(item: Item) -> Iterator[Record]:
 
 
 def _activities(item: Item) -> Iterator[Record]:
-    name = item.where.rpartition(", ")[0]
-    return each(item.get("summarizedActivitiesExport"), name, _activity)
+    return each(item.get("summarizedActivitiesExport"), "activities", _activity)
 
 
 def _activity(item: Item) -> Iterator[Record]:
@@ -154,5 +151,5 @@ READER = GroupReader(
     "Garmin account export",
     Feed("garmin", "account_export", rank=20),
     lambda member: _kind(member) is not None,
-    _read,
+    _each,
 )

@@ -18,6 +18,7 @@ _ACTIVITY_FILE = 4
 _COMPRESSED, _DEFINITION, _HAS_DEVELOPER_FIELDS = 0x80, 0x40, 0x20
 _DEVELOPER_MESSAGES = ("developer_data_id", "field_description")
 _MAX_KEPT_BYTES = 1 << 20
+_CRC_PERIOD_BITS = 32_767
 
 
 def is_fit(head: bytes) -> bool:
@@ -47,7 +48,7 @@ def messages(content: bytes, names: Collection[str]) -> dict[str, list[Message]]
     end = content[0] + int.from_bytes(content[4:8], "little")
     if len(content) < end + 2:
         raise _damaged("it is cut off")
-    if utils.compute_crc(content[: end + 2]) != 0:
+    if utils.compute_crc(_folded(content[: end + 2])) != 0:
         raise _damaged("its checksum is wrong")
     wanted = {*names, *_DEVELOPER_MESSAGES}
     numbers = {number for number, kind in profile.MESSAGE_TYPES.items() if kind.name in wanted}
@@ -62,6 +63,18 @@ def messages(content: bytes, names: Collection[str]) -> dict[str, list[Message]]
     for name, message in _decoded(header + kept + b"\0\0"):
         found.setdefault(name, []).append(message)
     return found
+
+
+def _folded(content: bytes) -> bytes:
+    """At most 4 KB, whose CRC is 0 just when the content's is: fitdecode takes 0.1 s a megabyte.
+
+    To this CRC, bits that lie a whole period apart are alike, so they can be XORed together.
+    """
+    bits = int.from_bytes(content, "little")
+    while bits.bit_length() > _CRC_PERIOD_BITS:
+        cut = max(1, bits.bit_length() // _CRC_PERIOD_BITS // 2) * _CRC_PERIOD_BITS
+        bits = (bits >> cut) ^ (bits & ((1 << cut) - 1))
+    return bits.to_bytes(bits.bit_length() // 8 + 1, "little")
 
 
 def _frames(content: bytes, end: int) -> Iterator[tuple[int, bytes]]:

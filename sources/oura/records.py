@@ -10,6 +10,7 @@ from sources.mappings import Located, as_date, as_moment, as_wall_time, is_numbe
 from sources.records import Day, Record, Rejection, Sport, Workout
 
 STAGES = ("deep_sleep_duration", "light_sleep_duration", "rem_sleep_duration")
+_KINDS_OF_SLEEP = ("long_sleep", "sleep", "late_nap", "rest", "deleted", None)
 # Oura calls all sleep under three hours `sleep`, be it a nap or a very bad night.
 _SHORT_NIGHT_MIN_S = 3600
 _SHORT_NIGHT_WAKING_HOURS = range(2, 11)
@@ -29,7 +30,9 @@ def nights(periods: Iterable[Located]) -> Iterator[Record]:
     """A day's main sleeps are summed, and the longest gives its HRV and resting heart rate."""
     by_day: dict[date, dict[object, Located]] = defaultdict(dict)
     for where, period in periods:
-        if day := as_date(period.get("day")):
+        if (kind := period.get("type")) not in _KINDS_OF_SLEEP:
+            yield Rejection(where, "type", str(kind), "is no kind of sleep that we know")
+        elif day := as_date(period.get("day")):
             # Pages and files can repeat a period.
             by_day[day][as_moment(period.get("bedtime_start"))] = (where, period)
         else:

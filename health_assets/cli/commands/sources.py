@@ -44,10 +44,11 @@ def forget(
     home: Home,
     name: Annotated[str, typer.Argument(help="A source, as `hai sources` lists them.")],
 ) -> Reply:
-    """Undo a wrong import: set aside all that one source gave. Issued plans stay as they are.
+    """Undo a wrong import: set aside one source's records. The journal stays as it is.
 
     Example: hai sources forget strong
     """
+    from health_assets.credentials import ACCOUNTS, is_configured
     from health_assets.importing import held
     from health_assets.pipeline.refresh import fresh_store
 
@@ -55,11 +56,12 @@ def forget(
     aside = held.forget(home, source)
     with fresh_store(home):
         pass
-    text = (
-        f"Forgot {SOURCE_LABELS[source]}. Its records are in {aside}, which you may delete.\n"
-        "An account that is still connected is pulled again; `hai auth status` lists them."
-    )
-    return Reply({"source": source, "moved_to": aside}, text)
+    caveat = held.NOT_FORGOTTEN.get(source)
+    if source in ACCOUNTS and is_configured(home, ACCOUNTS[source]):
+        caveat = f"Its account is pulled again until you run `hai auth remove --source {source}`."
+    text = f"Set the records of {SOURCE_LABELS[source]} aside in {aside}, which you may delete."
+    data = {"source": source, "moved_to": aside, "caveat": caveat}
+    return Reply(data, f"{text}\n{caveat}" if caveat else text)
 
 
 def _age(days: int) -> str:
