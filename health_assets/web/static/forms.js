@@ -1,7 +1,11 @@
 // The forms work without this. It moves to the first error, and stops a second send.
-const wrong = document.querySelector("[aria-invalid]");
-(wrong ?? document.querySelector(".error"))?.scrollIntoView({ block: "center" });
-wrong?.focus();
+
+// After the load, since the jump to an address's fragment takes the focus.
+addEventListener("load", () => setTimeout(() => {
+  const wrong = document.querySelector("[aria-invalid]");
+  (wrong ?? document.querySelector(".error"))?.scrollIntoView({ block: "center" });
+  wrong?.focus();
+}));
 
 addEventListener("submit", (event) => {
   const form = event.target;
