@@ -1,0 +1,100 @@
+import re
+import subprocess
+import sys
+from datetime import timedelta
+
+from health_assets.demo.athlete import write_history
+from tests.support.days import GOOD, check_in, steady
+from tests.support.spreadsheet import import_days
+
+
+def test_the_demo_opens_with_a_verdict_and_its_numbers(hai, home):
+    verdict, reason, *_ = hai("demo", "--text").out.splitlines()
+    assert verdict == "Go easy: swap the intervals for 45 min in zone 2."
+    assert reason.startswith("You slept 6.6 h, your HRV is 14% under your baseline")
+    assert not home.exists()
+
+
+def test_no_day_shows_an_internal_token_or_an_unknown_value(hai, home, today):
+    write_history(home, today, 90)
+    verdicts = set()
+    for back in range(0, 90, 2):
+        day = today - timedelta(back)
+        told = re.sub(r"`[^`]+`", "", hai("today", "--as-of", day).out)
+        assert not re.search(r"\w_\w|\bX\d|\b(None|nan|null)\b", told), told
+        verdicts.add(told.split()[0].strip(":.,"))
+    assert {"Go", "Rest"} <= verdicts
+
+
+def test_untracked_domains_fold_into_one_line_with_their_commands(hai, today, tmp_path):
+    import_days(hai, tmp_path, today, steady())
+    [line] = [line for line in hai("today").out.splitlines() if "hai intake gym" in line]
+    assert "hai intake stress" in line
+    assert "hai intake nutrition" in line
+
+
+def test_a_tracked_domain_that_defers_asks_a_question(hai, today, tmp_path):
+    food = {"calories_kcal": 2500, "protein_g": 140, "carbs_g": 300, "fat_g": 70}
+    import_days(hai, tmp_path, today, [GOOD | food] * 10)
+    assert "What are your daily targets?" in hai("today", "--domain", "nutrition").out
+
+
+def test_old_data_is_called_old_and_gives_no_call(hai, today, tmp_path):
+    import_days(hai, tmp_path, today - timedelta(9), steady())
+    told = hai("today", "--format", "json").json
+    assert told["verdict"] == "no_call"
+    assert "9 days old" in told["notices"][0]
+
+
+def test_an_empty_home_invents_nothing(hai):
+    morning = hai("daily").json
+    assert morning["stages"]["synthesize"]["verdict"] == "no_call"
+    assert "hai import" in hai("today").out
+    assert [row["sleep_hours"] for row in hai("export", "evidence").json] == [None]
+
+
+def test_a_rough_week_is_one_alarm_and_explain_lists_every_rule(hai, today, tmp_path):
+    import_days(hai, tmp_path, today, steady(30) + [GOOD | {"sleep_hours": 5.4}] * 6)
+    check_in(hai)
+    [alarm] = hai("today", "--format", "json").json["alarms"]
+    assert (alarm["cause"], alarm["rule_id"]) == ("sleep", "sleep_critical")
+    assert alarm["exit"]
+    rules = {rule["rule_id"]: rule for rule in hai("explain").json["rules"]}
+    assert set(rules) >= {"sleep_critical", "sleep_debt_level_2", "consecutive_poor_sleep"}
+    stop = rules["sleep_critical"]
+    assert (stop["reading"], stop["threshold"]) == (5.4, 6.5)
+
+
+def test_a_typed_reading_is_said_to_be_typed(hai, today, tmp_path):
+    import_days(hai, tmp_path, today, steady(sleep_hours=2))
+    assert hai("today", "--format", "json").json["verdict"] == "rest"
+    hai("intake", "log", "--set", "sleep_hours=7.5")
+    told = hai("today", "--format", "json").json
+    assert (told["verdict"], told["notices"]) == ("go", ["Typed by you, not measured: sleep."])
+
+
+def test_an_issued_plan_never_changes(hai, today, tmp_path):
+    yesterday = today - timedelta(1)
+    import_days(hai, tmp_path, yesterday, steady(sleep_hours=6))
+    hai("synthesize", "--as-of", yesterday)
+    before = hai("explain", "--for-date", yesterday).json
+    hai("config", "set", "circuit_breakers.sleep_critical.value", 5)
+    import_days(hai, tmp_path, yesterday, steady())
+    after = hai("explain", "--for-date", yesterday).json
+    assert after["plan"]["verdict"] == "rest"
+    assert after == before
+    assert hai("explain", "--daily-plan-id", "plan_none").code == 3
+
+
+def test_today_loads_neither_dagster_nor_great_expectations(hai, today, tmp_path):
+    import_days(hai, tmp_path, today, steady())
+    check_in(hai)
+
+    def loaded():
+        command = [sys.executable, "-X", "importtime", "-m", "health_assets", "today"]
+        imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+        return set(re.findall(r"\| +(\w+)$", imports, re.MULTILINE))
+
+    refreshing, fresh = loaded(), loaded()
+    assert "polars" in refreshing - fresh
+    assert not refreshing & {"dagster", "great_expectations"}
