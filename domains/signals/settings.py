@@ -6,28 +6,39 @@ from sources.settings import Section
 
 
 class SignalSettings(Section):
-    baseline_hours: float = Field(7.5, gt=0, le=20, description="A shorter night adds sleep debt")
+    baseline_hours: float = Field(
+        default=7.5, gt=0, le=20, description="A shorter night adds sleep debt"
+    )
     max_debt_per_night_hours: float = Field(
-        3.0, gt=0, description="The most that one night adds: watches record fragments"
+        default=3.0, gt=0, description="The most that one night adds: watches record fragments"
     )
     debt_repaid_after_nights: int = Field(
-        3, ge=1, description="Full nights in a row that clear unrepaid_sleep_debt"
+        default=3, ge=1, description="Full nights in a row that clear unrepaid_sleep_debt"
     )
-    poor_night_hours: float = Field(6.5, ge=0, le=20, description="A shorter night is poor")
+    poor_night_hours: float = Field(default=6.5, ge=0, le=20, description="A shorter night is poor")
     poor_night_awake_min: float = Field(
-        40, ge=0, description="A night awake for longer is poor, if HRV was low as well"
+        default=40, ge=0, description="A night awake for longer is poor, if HRV was low as well"
     )
     poor_night_hrv_ratio: float = Field(
-        0.9, gt=0, description="Low, here: under this share of baseline and under the normal range"
+        default=0.9,
+        gt=0,
+        description="Low, here: under this share of baseline and under the normal range",
     )
-    hrv_red_line_ms: float = Field(30, ge=0, description="The red line is never above this RMSSD")
-    hrv_red_line_ratio: float = Field(0.75, gt=0, description="Nor above this share of baseline")
+    hrv_red_line_ms: float = Field(
+        default=30, ge=0, description="The red line is never above this RMSSD"
+    )
+    hrv_red_line_ratio: float = Field(
+        default=0.75, gt=0, description="Nor above this share of baseline"
+    )
     hard_run_min: float = Field(
-        30, gt=0, description="Minutes in zone 4 and above that make a day's running hard"
+        default=30, gt=0, description="Minutes in zone 4 and above that make a day's running hard"
     )
     heavy_volume_kg: float = Field(
-        2000, gt=0, description="A muscle group's volume in a day that counts as heavy"
+        default=2000, gt=0, description="A muscle group's volume in a day that counts as heavy"
     )
     part_logged_share: float = Field(
-        0.4, ge=0, le=1, description="A diary day under this share of the calorie target is unknown"
+        default=0.4,
+        ge=0,
+        le=1,
+        description="A diary day under this share of the calorie target is unknown",
     )

@@ -18,19 +18,20 @@ _Types = Mapping[str, pl.DataType | type[pl.DataType]]
 
 
 def standing_entries(store: Store, last: date) -> pl.DataFrame:
-    return store.db.sql(
+    return store.frame(
         "SELECT date, kind, entry_id, actor, recorded_at, data FROM entry_history "
         "WHERE NOT superseded AND list_contains(?, kind) AND date <= ? ORDER BY date, seq",
-        params=[list(_KINDS), last],
-    ).pl()
+        list(_KINDS),
+        last,
+    )
 
 
 def issued_recommendations(store: Store, last: date) -> pl.DataFrame:
-    return store.db.sql(
+    return store.frame(
         "SELECT *, daily_plan_id NOT IN (SELECT daily_plan_id FROM current_plans) AS superseded "
         "FROM recommendations WHERE date <= ? ORDER BY date, rowid",
-        params=[last],
-    ).pl()
+        last,
+    )
 
 
 def typed_records(intake: pl.DataFrame, fields: Mapping[str, Field]) -> pl.DataFrame:

@@ -76,7 +76,7 @@ class EventLog(ConsolidatedSqliteEventLogStorage):
 
 class RunLog(SqliteRunStorage):
     @classmethod
-    def from_config_value(cls, inst_data: Any, config_value: Any) -> SqliteRunStorage:
+    def from_config_value(cls, inst_data: Any, config_value: Any) -> Any:
         path = Path(config_value["base_dir"], "runs.db")
         if dagster.__version__ != TESTED_DAGSTER or not path.exists():
             return SqliteRunStorage.from_local(inst_data=inst_data, **config_value)

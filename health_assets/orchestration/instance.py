@@ -3,7 +3,9 @@
 import logging
 import shutil
 import sqlite3
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import sqlalchemy.exc
 import yaml
@@ -54,6 +56,19 @@ def discard_history(home: Home) -> None:
     log.warning("Dagster's run history was damaged and starts afresh. Your data is untouched.")
 
 
+@contextmanager
+def _whole_or_not_at_all(folder: Path) -> Iterator[None]:
+    """Dagster makes its tables one by one, and never completes what a killed process began."""
+    unfinished = folder / "unfinished"
+    if unfinished.exists():
+        for path in list(folder.rglob("*.db*")):
+            path.unlink()
+    elif not (folder / "runs.db").exists():
+        unfinished.touch()
+    yield
+    unfinished.unlink(missing_ok=True)
+
+
 def _open(home: Home) -> DagsterInstance:
     folder, content = home.dagster_dir, DAGSTER_YAML.read_bytes()
     folder.mkdir(mode=0o700, exist_ok=True)
@@ -63,7 +78,8 @@ def _open(home: Home) -> DagsterInstance:
     # In place of $DAGSTER_HOME, which may belong to another of the user's projects.
     shipped = yaml.safe_load(content)
     here = {name: shipped[name] | {"config": {"base_dir": str(folder)}} for name in _STORAGES}
-    instance = DagsterInstance.from_ref(InstanceRef.from_dir(str(folder), overrides=here))
+    with _whole_or_not_at_all(folder):
+        instance = DagsterInstance.from_ref(InstanceRef.from_dir(str(folder), overrides=here))
     try:
         instance.get_run_ids(limit=1)
         instance.all_asset_keys()

@@ -54,6 +54,8 @@ def assignment(key: str, text: str) -> Table:
     except (tomllib.TOMLDecodeError, RecursionError):
         value = text
     first, *rest = key.split(".")
+    if not (first and all(rest)):
+        raise InputError(f"{key!r} is no key. `hai config show` lists them.")
     for part in reversed(rest):
         value = {part: value}
     return {first: value}

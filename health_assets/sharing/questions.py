@@ -34,7 +34,9 @@ class TodaySummary(Question):
     """The user's newest HRV, resting heart rate, sleep, training load and recovery score, each
     compared with their own past, and what is notable today."""
 
-    proactive: bool = Field(False, description="True if the user did not ask. Adds the caveat")
+    proactive: bool = Field(
+        default=False, description="True if the user did not ask. Adds the caveat"
+    )
 
     def draft(self, facts: Facts, limits: InsightSettings) -> Draft:
         return Draft(
@@ -59,7 +61,9 @@ class HrvBaseline(Question):
     """The user's newest HRV, and each week's, as a distance in SD from the baseline of the days
     before that newest reading."""
 
-    window: int = Field(30, ge=7, le=MAX_RANGE_DAYS, description="The baseline's length in days")
+    window: int = Field(
+        default=30, ge=7, le=MAX_RANGE_DAYS, description="The baseline's length in days"
+    )
 
     def draft(self, facts: Facts, limits: InsightSettings) -> Draft:
         if not facts.nights:
@@ -118,7 +122,9 @@ class HrrRecent(Question):
     workouts."""
 
     workout_id: str | None = Field(
-        None, max_length=64, description="One of an answer's workout_ids. Default: the latest"
+        default=None,
+        max_length=64,
+        description="One of an answer's workout_ids. Default: the latest",
     )
 
     def draft(self, facts: Facts, limits: InsightSettings) -> Draft:

@@ -50,16 +50,19 @@ def known_category(name: str) -> str:
 
 class ShareSettings(Section):
     inbox: str | None = Field(
-        None, pattern=r"^[^\x00]*$", description="The folder for daily summaries and the event log"
+        default=None,
+        pattern=r"^[^\x00]*$",
+        description="The folder for daily summaries and the event log",
     )
     raw: list[Annotated[str, AfterValidator(known_category)]] = Field(
         default_factory=list, description="Categories whose readings pass too, while they are on"
     )
     caveat: Literal["always", "first", "never"] = Field(
-        "always", description="Which unprompted mentions carry the caveat: always, first or never"
+        default="always",
+        description="Which unprompted mentions carry the caveat: always, first or never",
     )
     caveat_text: str = Field(
-        "This is wellness information, not medical advice.", min_length=1, max_length=500
+        default="This is wellness information, not medical advice.", min_length=1, max_length=500
     )
     categories: Switches = Field(default_factory=Switches)
 

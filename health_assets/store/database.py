@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import duckdb
 from filelock import FileLock, Timeout
@@ -17,6 +17,9 @@ from health_assets.home import Home
 from health_assets.store import journal, migrations, projection
 from health_assets.store.journal import Entry
 from sources.errors import InputError, TransientError
+
+if TYPE_CHECKING:
+    import polars as pl
 
 Row = dict[str, Any]
 
@@ -57,6 +60,12 @@ class Store:
     def value(self, sql: str, *params: object) -> Any:
         rows = self.db.execute(sql, params).fetchall()  # a half-read result blocks the connection
         return rows[0][0] if rows else None
+
+    def frame(self, sql: str, *params: object) -> "pl.DataFrame":
+        import polars as pl  # here, since an intake needs none
+
+        # Not `.pl()`, which imports PyArrow and NumPy.
+        return pl.DataFrame(self.db.sql(sql, params=params))
 
     def append(self, *entries: Entry) -> None:
         """The journal first: if the database then fails, the next command catches it up."""

@@ -16,8 +16,7 @@ def read(
 ) -> pl.DataFrame:
     """Oldest day first, and within a day in the order written."""
     query = f'SELECT {columns} FROM "{name}" WHERE date BETWEEN ? AND ? ORDER BY date, rowid'
-    # Not `.pl()`, which imports PyArrow and NumPy.
-    return pl.DataFrame(store.db.sql(query, params=[first, last]))
+    return store.frame(query, first, last)
 
 
 def replace_all(store: Store, frames: Mapping[str, pl.DataFrame], made_from: stamp.Stamp) -> None:

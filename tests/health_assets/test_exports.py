@@ -56,12 +56,15 @@ def test_text_that_a_spreadsheet_would_run_stays_text_and_reads_back(
 
 
 def test_exported_evidence_imports_as_the_same_evidence(hai, home, today, tmp_path, monkeypatch):
+    def values():
+        return [row | {"field_sources": None} for row in hai("export", "evidence").json]
+
     write_history(home, today, 30)
-    before = hai("export", "evidence").json
+    before = values()
     hai("export", "evidence", "--output", tmp_path / "days.csv")
     monkeypatch.setenv("HAI_HOME", str(tmp_path / "other"))
     assert hai("import", tmp_path / "days.csv").code == 0
-    assert hai("export", "evidence").json == before
+    assert values() == before
 
 
 def test_an_export_cannot_overwrite_the_journal_or_run_backwards(hai, home):

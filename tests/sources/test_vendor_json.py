@@ -4,6 +4,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from sources.errors import InputError
 from sources.files.reader import Context, Member
 from sources.frames import collect
 from sources.garmin import export, replies
@@ -31,12 +32,18 @@ def test_garmins_export_is_read_in_its_own_units_and_offsets(tmp_path):
     for name, text in files.items():
         (tmp_path / name).write_text(text, encoding="utf-16")
     members = [Member.of(tmp_path / name) for name in files]
-    records = export.READER.read(members, Context(ZoneInfo("UTC"), TODAY))
+    records, unreadable = [], []
+    for member, read in export.READER.each(members):
+        try:
+            records += read(member, Context(ZoneInfo("UTC"), TODAY))
+        except InputError:
+            unreadable.append(member.file_name)
     batch = collect(export.READER.feed, records, TODAY)
     columns = ("resting_hr", "sleep_hours", "sleep_end", "distance_m", "sport")
     found = [batch.frame[name].drop_nulls().item() for name in columns]
     assert found == [47, 7, datetime(2025, 3, 10, 6, 30), 5000, "run"]
-    assert [rejection.field for rejection in batch.rejections] == ["record", "file"]
+    assert [rejection.field for rejection in batch.rejections] == ["record"]
+    assert unreadable == ["UDSFile_2.json"]
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ def stats(
             return "no source gives this yet"
         return f"needs {counted(days, 'more day')}" if days else "ready"
 
-    sections = {
+    sections: dict[str, list[tuple[str, ...]]] = {
         "Baselines": [(b["label"], wait(b["days_needed"])) for b in found["baselines"]],
         "Recent syncs": [(_at(s), s["source"], s["status"]) for s in found["recent_syncs"]],
         "Recent commands that wrote": [

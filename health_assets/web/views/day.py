@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
 from starlette.responses import Response
 
@@ -59,7 +60,7 @@ class Idle:
 
 def show(visit: Visit) -> Response:
     day, today, settings = visit.day(), clock.today(visit.home), load_settings(visit.home)
-    frame = {
+    frame: dict[str, Any] = {
         "day": day,
         "today": today,
         "long_date": long_date(day),

@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 
 from domains.vocabulary import DEFER, DOMAIN_NAMES
@@ -73,9 +75,8 @@ def test_no_proposal_gets_past_the_hard_stop(propose, hai, today):
 def test_a_proposal_that_later_evidence_breaks_gives_way_and_explain_says_so(propose, hai, today):
     hai("intake", "stress", "--score", 2)
     assert propose(proposal(today, "sleep", "maintain_schedule"), domain="sleep").code == 0
-    for back in range(5):
-        day = today.fromordinal(today.toordinal() - back)
-        hai("intake", "log", "--set", "sleep_hours=6.6", "--as-of", day)
+    for back in range(1, 5):
+        hai("intake", "log", "--set", "sleep_hours=5.5", "--as-of", today - timedelta(back))
     hai("synthesize")
     assert actions(hai, today)["sleep"] == "sleep_debt_repayment_day"
     [sleep] = [p for p in hai("explain").json["proposals"] if p["domain"] == "sleep"]

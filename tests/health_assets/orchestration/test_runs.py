@@ -50,14 +50,14 @@ def test_one_day_runs_store_what_the_loop_computes(home, today):
     assert_stored_as_looped(home, today - timedelta(1), today)
 
 
-def test_each_of_90_days_computed_alone_equals_the_loop(home, today, validator):
+def test_each_of_90_days_computed_alone_equals_the_loop(home, today, start_validator):
     """The assets' own computation, without the seconds that Dagster adds to each run."""
     write_history(home, today, 90)
     expected, settings = looped(home, today), load_settings(home)
     with open_store(home):  # held open, so that no stage pays for opening it
         for day in (today - timedelta(back) for back in range(90)):
             state = RunState(
-                Run(home, settings, day, day), Request(), validator, RunReport("", day)
+                Run(home, settings, day, day), Request(), start_validator(), RunReport("", day)
             )
             for name, stage in STAGES.items():
                 frame = state.compute(stage, [state.frames[each] for each in stage.inputs])

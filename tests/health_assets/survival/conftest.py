@@ -1,9 +1,7 @@
 import shutil
-from contextlib import nullcontext
 
 import pytest
 
-from checks.validator import Validator
 from health_assets import clock
 from health_assets.demo.athlete import write_history
 from health_assets.home import Home
@@ -25,17 +23,3 @@ def lived_in(_lived_in, home):
     """The test's home, with eight days of an invented athlete and today's plan issued."""
     shutil.copytree(_lived_in.root, home.root)
     return home
-
-
-@pytest.fixture(scope="module")
-def _validator():
-    with Validator() as started:
-        yield started
-
-
-@pytest.fixture
-def one_worker(_validator, monkeypatch):
-    """The real worker, but its import is paid once and not by each run."""
-    monkeypatch.setattr(
-        "health_assets.orchestration.runs.Validator", lambda: nullcontext(_validator)
-    )

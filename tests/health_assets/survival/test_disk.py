@@ -57,7 +57,7 @@ def test_a_database_that_cannot_grow_is_not_called_damaged(hai, lived_in, comman
     assert not lived_in.damaged_dir.exists()
 
 
-def test_a_run_whose_history_cannot_be_written(hai, lived_in, one_worker):
+def test_a_run_whose_history_cannot_be_written(hai, lived_in):
     with no_file_beyond(100_000):
         refused = hai("daily")
     assert refused.code == 1, refused.err

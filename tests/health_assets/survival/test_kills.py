@@ -113,7 +113,7 @@ def test_an_override(hai, home, killed, tmp_path, today):
 @pytest.mark.parametrize(
     "command", [("daily",), ("backfill", "--days", 3)], ids=["daily", "backfill"]
 )
-def test_a_run(hai, lived_in, killed, one_worker, command):
+def test_a_run(hai, lived_in, killed, command):
     if command[0] == "backfill":
         open_instance(lived_in).dispose()  # the other case has Dagster's first set-up
     hai("intake", "log", "--set", "sleep_hours=3")
