@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import subprocess
@@ -16,6 +17,12 @@ from health_assets.cli.main import run
 from health_assets.home import Home
 
 SHARED = Path(__file__).parents[2] / "shared"
+
+# The workers fill the cores already, and threads that wait for one another waste them.
+if "PYTEST_XDIST_WORKER" in os.environ:
+    os.environ.setdefault("POLARS_MAX_THREADS", "1")
+# With Dagster loaded, each pass of the collector is long.
+gc.set_threshold(200_000)
 
 settings.register_profile(
     "seeded",

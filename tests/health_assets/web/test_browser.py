@@ -87,6 +87,7 @@ def tab_to(page, selector):
 
 
 def test_a_morning_by_keyboard_changes_the_plan_and_reviews_yesterday(page, athlete, hai, today):
+    hai("intake", "log", "--set", "resting_hr=60")  # one sign of strain; soreness is the second
     page.goto("")
     expect(page.locator("h1")).to_contain_text("Go easy: swap the intervals")
     tab_to(page, "[name=soreness]")
