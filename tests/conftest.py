@@ -113,3 +113,14 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("the shared samples and cases are not beside the project")
     return SHARED
+
+
+@pytest.fixture
+def ways_out(tmp_path, monkeypatch):
+    """Watches the test's child processes and theirs. Gives the notes that begin with a word."""
+    folder, log = tmp_path / "watch", tmp_path / "ways-out.log"
+    folder.mkdir()
+    (folder / "sitecustomize.py").symlink_to(Path(__file__).parent / "support" / "offline.py")
+    monkeypatch.setenv("PYTHONPATH", str(folder))
+    monkeypatch.setenv("WAYS_OUT_LOG", str(log))
+    return lambda word: [line for line in log.read_text().splitlines() if line.startswith(word)]
