@@ -60,7 +60,7 @@ def test_commands_in_any_order(hai, home, today, tmp_path):
         def review(self, data, followed):
             day = data.draw(st.sampled_from(sorted(self.plans)))
             flags = ("--domain", "sleep", "--followed", "yes" if followed else "no")
-            recorded = hai("review", "record", "--for-date", day, *flags).json
+            recorded = hai("review", "record", "--as-of", day, *flags).json
             self.outcomes[recorded["recommendation_id"]] = followed
 
         @precondition(lambda self: self.logged or self.imported)

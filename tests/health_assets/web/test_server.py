@@ -8,6 +8,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 
 import httpx
@@ -20,6 +21,8 @@ from health_assets.orchestration import upkeep
 from health_assets.orchestration.instance import open_instance
 from health_assets.pipeline.stages import STAGES
 from health_assets.store.database import open_store
+from tests.health_assets.survival.homes import assert_one_chain, held
+from tests.support import mcp_client
 from tests.support.processes import descendants, is_running, wait_until
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "dagster.md").read_text(encoding="utf-8")
@@ -53,10 +56,11 @@ def ask(client, query, **variables):
     return reply.json()["data"]
 
 
-def run_to_end(client, variables, today):
+def run_to_end(client, variables, today, meanwhile=lambda: None):
     variables = variables.replace("2026-03-14", str(today))
     variables = variables.replace("2026-03-08", str(today - timedelta(6)))
     run_id = ask(client, LAUNCH, **json.loads(variables))["launchRun"]["run"]["runId"]
+    meanwhile()
 
     def ending():
         status = ask(client, POLL, runId=run_id)["runOrError"]["status"]
@@ -84,7 +88,25 @@ def assert_all_end(process, number):
     return code
 
 
-def test_a_range_and_a_day_over_graphql(home, today):
+def everything_at_once(home, today, folder):
+    """Eight corrections of one entry, an import and a companion's questions, each in a process."""
+    (folder / "days.csv").write_text(f"date,steps\n{today - timedelta(2)},12345\n")
+    commands = [["intake", "log", "--set", f"spend={number}"] for number in range(1, 9)]
+    commands.append(["import", folder / "days.csv", "--json"])
+    piped = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    started = [
+        subprocess.Popen([sys.executable, "-m", "health_assets", *c], **piped) for c in commands
+    ]
+    with mcp_client.connect(home) as companion:
+        while any(process.poll() is None for process in started):
+            assert companion.data("get_today_summary")["status"] == "ok"
+    assert [(p.communicate()[1], p.returncode) for p in started] == [("", 0)] * len(started)
+    entries = [entry for entry in held(home) if (entry.kind, entry.date) == ("log", today)]
+    assert len(entries) == 8
+    assert_one_chain(entries)
+
+
+def test_a_range_and_a_day_over_graphql_while_others_write(hai, home, today, tmp_path, ways_out):
     write_history(home, today, 40)
     with ui() as (process, client):
         with open_instance(home) as instance:
@@ -93,7 +115,9 @@ def test_a_range_and_a_day_over_graphql(home, today):
                 create_run_for_test(instance, run_id=dead, status=DagsterRunStatus.STARTED)
             (home.dagster_dir / "running" / dead).touch()
 
-        assert run_to_end(client, RANGE, today) == "SUCCESS"
+        others = partial(everything_at_once, home, today, tmp_path)
+        assert run_to_end(client, RANGE, today, meanwhile=others) == "SUCCESS"
+        assert 12345 in [row["steps"] for row in hai("export", "evidence").json]
         assert issued_days(home) == []
         assert plan_of(client, today - timedelta(6)) != plan_of(client, today)
         assert run_to_end(client, DAY, today) == "SUCCESS"
@@ -118,6 +142,8 @@ def test_a_range_and_a_day_over_graphql(home, today):
         ]
         assert [reply.status_code for reply in refused] == [403] * 4
         assert assert_all_end(process, signal.SIGINT) == 0
+    assert any("daemon" in line for line in ways_out("watched"))
+    assert ways_out("refused") == []
 
 
 def test_nothing_outlives_a_killed_server():

@@ -1,0 +1,74 @@
+"""Writes this release's folder here: `python -m tests.releases.write`. Once released, it stays.
+
+It holds an invented athlete's home, its backup, and what the release read from it.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from datetime import date, timedelta
+from pathlib import Path
+
+from health_assets import __version__
+from health_assets.demo.athlete import write_history
+from health_assets.home import Home
+
+DAY = date(2025, 3, 14)
+# What a person gave or was given. A corrected rule may change what is derived.
+READS = (
+    f"export evidence --to {DAY}",
+    "export intakes",
+    "export outcomes",
+    f"export plans --from {DAY - timedelta(1)} --to {DAY}",
+    "memory list --include-archived",
+    "exercise search --query sandbag --limit 1",
+    "config show",
+)
+_WRITES = (
+    "config set profile.timezone Europe/Oslo",
+    "config set circuit_breakers.sleep_critical.value 6.25",
+    "share set sleep off",
+    f"daily --as-of {DAY - timedelta(1)}",
+    f"review record --as-of {DAY - timedelta(1)} --domain running --followed yes --improved no",
+    "intake exercise --name Sandbag --primary-muscle-group quads --category compound "
+    "--equipment other",
+    f"intake gym --as-of {DAY} --session-id am --exercise Sandbag --set-number 1 --weight-kg 40 "
+    "--reps 8",
+    f"intake nutrition --as-of {DAY} --calories 2400 --protein-g 140 --carbs-g 280 --fat-g 75",
+    f"intake note --as-of {DAY} --text Glühwein🍷 --tags wine",
+    f"intake log --as-of {DAY} --set mental_load=7",
+    f"intake log --as-of {DAY} --set mental_load=9",
+    "memory set --category goal --value Marathon",
+    f"daily --as-of {DAY}",
+    f"override X1a --as-of {DAY} --reason Race",
+)
+
+
+def main():
+    folder = Path(__file__).parent / __version__
+    folder.mkdir()
+    with tempfile.TemporaryDirectory() as scratch:
+        home = Home.at(Path(scratch, "home"))
+
+        def hai(line, *more):
+            command = [sys.executable, "-m", "health_assets", *line.split(), *more, "--json"]
+            return json.loads(subprocess.check_output(command, env=os.environ | home.environ()))
+
+        write_history(home, DAY, 16)
+        for line in _WRITES:
+            hai(line)
+        hai("backup", folder / "backup.zip")
+        # Both hold this machine's paths, and neither is needed to open a home.
+        for name in ("dagster", "logs"):
+            shutil.rmtree(home.root / name)
+        read = {line: hai(line) for line in READS}
+        read["config show"] = {"effective_thresholds": {"profile": {"timezone": "Europe/Oslo"}}}
+        shutil.make_archive(folder / "home", "xztar", home.root)
+    (folder / "read.json").write_text(json.dumps(read) + "\n")
+
+
+if __name__ == "__main__":
+    main()
