@@ -69,6 +69,8 @@ def _report(error: Exception) -> Exit:
         return error.exit
     # Typer's usage errors exit 2, which here means "try again".
     if isinstance(error, typer.TyperException):
+        if isinstance(error, typer.BadParameter):
+            error.message = error.message.removeprefix("Value error, ")
         error.show()  # type: ignore[attr-defined]
         return Exit.USER_INPUT
     if isinstance(error, OSError) and error.errno:

@@ -26,9 +26,11 @@ Row = dict[str, Any]
 log = logging.getLogger(__name__)
 
 LOCK_WAIT_S = 300
-_OFFLINE: dict[str, Any] = {
+_CONFIG: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
+    # Starting and ending a second thread takes longer than it saves on one person's data.
+    "threads": 1,
 }
 # Each table takes a block at least, and the default is 256 kB.
 _BLOCK_BYTES = 65536
@@ -146,7 +148,7 @@ def connect_unguarded(home: Home) -> Iterator[duckdb.DuckDBPyConnection]:
     with locked(home), _explaining(home):
         if not home.db_path.exists():
             _create(home)
-        with duckdb.connect(home.db_path, config=_OFFLINE) as db:
+        with duckdb.connect(home.db_path, config=_CONFIG) as db:
             yield db
 
 
@@ -155,7 +157,7 @@ def connect_read_only(home: Home) -> Iterator[duckdb.DuckDBPyConnection]:
     with (
         locked_to_read(home),
         _explaining(home),
-        duckdb.connect(home.db_path, read_only=True, config=_OFFLINE) as db,
+        duckdb.connect(home.db_path, read_only=True, config=_CONFIG) as db,
     ):
         yield db
 
@@ -180,7 +182,7 @@ def _create(home: Home) -> None:
     draft = path.with_name(f".{path.name}.new")
     for stale in (draft, home.wal_path):
         stale.unlink(missing_ok=True)
-    duckdb.connect(draft, config=_OFFLINE | {"default_block_size": _BLOCK_BYTES}).close()
+    duckdb.connect(draft, config=_CONFIG | {"default_block_size": _BLOCK_BYTES}).close()
     with suppress(OSError):  # some file systems have no modes
         draft.chmod(0o600)
     draft.replace(path)

@@ -1,14 +1,29 @@
-"""The assets' tables. They are derived, so one whose columns have changed is made anew."""
+"""The assets' tables. They are derived, so one whose columns have changed is made anew.
 
+Writing ten years takes longer than computing them. So a long table's settled days, those before
+the recent weeks, have a digest in `meta`, and are written again only when it changes.
+"""
+
+import hashlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from datetime import date
+from datetime import date, timedelta
+from typing import NamedTuple
 
 import duckdb
 import polars as pl
 
 from health_assets.store import stamp
 from health_assets.store.database import Store
+
+_RECENT = timedelta(days=14)
+# A shorter table is quicker to make anew.
+_LONG = timedelta(days=400)
+
+
+class _Settled(NamedTuple):
+    before: date
+    digest: str
 
 
 def read(
@@ -20,14 +35,24 @@ def read(
 
 
 def replace_all(store: Store, frames: Mapping[str, pl.DataFrame], made_from: stamp.Stamp) -> None:
+    noted = _noted(store)
     with _transaction(store):
         for name, frame in frames.items():
-            _create(store, name, frame)
+            settled = _settled(frame)
+            if settled and settled == noted.get(name):
+                _replace(store, name, frame, settled.before, date.max)
+            else:
+                _create(store, name, frame)
+                if settled or name in noted:
+                    _note(store, name, settled)
         stamp.save(store, made_from)
 
 
 def replace_days(store: Store, name: str, frame: pl.DataFrame, first: date, last: date) -> None:
     """Replace the rows of `first` through `last`. Any change makes the next reader refresh."""
+    noted = _noted(store).get(name)
+    if noted and first < noted.before and _settled(frame) == noted:
+        first, frame = noted.before, frame.filter(pl.col("date") >= noted.before)
     try:
         held = read(store, name, first, last)
     except duckdb.CatalogException:
@@ -36,15 +61,49 @@ def replace_days(store: Store, name: str, frame: pl.DataFrame, first: date, last
         return
     with _transaction(store):
         stamp.clear(store)
-        if held is None or held.columns != frame.columns:
+        anew = held is None or held.columns != frame.columns
+        if noted and (anew or first < noted.before):
+            _note(store, name, None)
+        if anew:
             _create(store, name, frame)
         else:
-            store.db.execute(f'DELETE FROM "{name}" WHERE date BETWEEN ? AND ?', [first, last])
-            _run_on(store, frame, f'INSERT INTO "{name}" BY NAME SELECT * FROM incoming')
+            _replace(store, name, frame, first, last)
+
+
+def _settled(frame: pl.DataFrame) -> _Settled | None:
+    if "date" not in frame.columns or frame.is_empty():
+        return None
+    first, last = frame.select(pl.min("date"), last=pl.max("date")).row(0)
+    if last - first < _LONG:
+        return None
+    # The start of a month, so that the line stands still from one day to the next.
+    before = (last - _RECENT).replace(day=1)
+    hashes = frame.filter(pl.col("date") < before).hash_rows().to_list()
+    return _Settled(before, hashlib.sha256(repr((frame.schema, hashes)).encode()).hexdigest())
+
+
+def _noted(store: Store) -> dict[str, _Settled]:
+    query = "SELECT key[9:], value FROM meta WHERE starts_with(key, 'settled ')"
+    rows = store.db.execute(query).fetchall()
+    return {name: _Settled(date.fromisoformat(text[:10]), text[11:]) for name, text in rows}
+
+
+def _note(store: Store, name: str, settled: _Settled | None) -> None:
+    if settled:
+        text = f"{settled.before} {settled.digest}"
+        store.db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", [f"settled {name}", text])
+    else:
+        store.db.execute("DELETE FROM meta WHERE key = ?", [f"settled {name}"])
 
 
 def _create(store: Store, name: str, frame: pl.DataFrame) -> None:
     _run_on(store, frame, f'CREATE OR REPLACE TABLE "{name}" AS SELECT * FROM incoming')
+
+
+def _replace(store: Store, name: str, frame: pl.DataFrame, first: date, last: date) -> None:
+    store.db.execute(f'DELETE FROM "{name}" WHERE date BETWEEN ? AND ?', [first, last])
+    days = frame.filter(pl.col("date").is_between(first, last))
+    _run_on(store, days, f'INSERT INTO "{name}" BY NAME SELECT * FROM incoming')
 
 
 class _Stream:

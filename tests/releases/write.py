@@ -34,7 +34,7 @@ _WRITES = (
     f"daily --as-of {DAY - timedelta(1)}",
     f"review record --as-of {DAY - timedelta(1)} --domain running --followed yes --improved no",
     "intake exercise --name Sandbag --primary-muscle-group quads --category compound "
-    "--equipment other",
+    "--equipment kettlebell",
     f"intake gym --as-of {DAY} --session-id am --exercise Sandbag --set-number 1 --weight-kg 40 "
     "--reps 8",
     f"intake nutrition --as-of {DAY} --calories 2400 --protein-g 140 --carbs-g 280 --fat-g 75",

@@ -47,10 +47,10 @@ def test_commands_in_any_order(hai, home, today, tmp_path):
             day = today - timedelta(back)
             self.issued(day, hai("synthesize", "--as-of", day).json)
 
-        @rule(name=st.sampled_from(["mental_load", "sleep_critical"]))
+        @rule(name=st.sampled_from(["mental_overload", "sleep_critical"]))
         def override(self, name):
             result = hai("override", name, "--reason", "Race day")
-            tripped = name == "mental_load" and self.loads.get(today) == 9
+            tripped = name == "mental_overload" and self.loads.get(today) == 9
             assert result.code == (0 if tripped else 1), result.err
             if tripped:
                 self.issued(today, result.json)

@@ -97,7 +97,7 @@ def test_a_morning_by_keyboard_changes_the_plan_and_reviews_yesterday(page, athl
     page.keyboard.press("Enter")
     expect(page.locator("h1")).to_contain_text("Rest")
     expect(page.locator(".lede")).to_contain_text("soreness is high")
-    told = hai("today").json
+    told = hai("today", "--json").json
     assert (told["origin"], told["headline"]) == ("issued", page.locator("h1").inner_text())
 
     for question, answer in (("Did you follow", "Yes"), ("Do you feel better", "No")):
