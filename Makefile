@@ -1,12 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs bench
+.PHONY: demo test lint docs bench compiled
 
-demo: .venv/installed
+demo: compiled
 	@$(BIN)/hai demo --text
 
-test: .venv/installed
+test: compiled
 	$(BIN)/pytest -q -n auto --dist loadfile
 
 lint: .venv/installed
@@ -18,8 +18,12 @@ lint: .venv/installed
 docs: .venv/installed
 	$(BIN)/python -m health_assets.manual docs
 
-bench: .venv/installed
+bench: compiled
 	$(BIN)/python -m benchmarks
+
+# As an installed wheel is. Where Python may not write bytecode, each command would compile afresh.
+compiled: .venv/installed
+	@$(BIN)/python -m compileall -q sources domains synthesis checks health_assets
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -20,7 +20,8 @@ def test_a_week(hai, home, tmp_path, monkeypatch):
         if ahead:
             assert hai("review", "record", "--followed", "yes", "--improved", "yes").code == 0
         check_in(hai)
-        verdicts.append(hai("daily").json["stages"]["synthesize"]["verdict"])
+        issued = hai("synthesize").json if ahead else hai("daily").json["stages"]["synthesize"]
+        verdicts.append(issued["verdict"])
         assert hai("intake", "nutrition", *FOOD).code == 0
         assert hai("intake", "gym", *LIFT, "--weight-kg", 60, "--reps", 8).code == 0
     assert verdicts[:3] == ["go", "go", "rest"]

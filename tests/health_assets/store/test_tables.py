@@ -53,6 +53,6 @@ def test_settled_days_are_left_in_place(home):
     with open_store(home) as store:
         tables.replace_all(store, {"t": frame(500)}, Stamp("", 0))
         store.db.execute("UPDATE t SET tokens = ['marked']")
-        tables.replace_all(store, {"t": frame(501)}, Stamp("", 0))
+        tables.replace_all(store, {"t": frame(499)}, Stamp("", 0))
         first, *_, last = tables.read(store, "t")["tokens"].to_list()
     assert (first, last) == (["marked"], [])
