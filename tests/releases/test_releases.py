@@ -28,6 +28,7 @@ def test_this_release_has_left_a_home():
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 def test_what_a_release_stored_opens_whole(hai, home, release, way):
     if way == "home":
+        home.root.mkdir(mode=0o700)
         shutil.unpack_archive(release / "home.tar.xz", home.root, filter="data")
     else:
         assert hai("restore", release / "backup.zip").code == 0

@@ -3,7 +3,7 @@
 import shutil
 from datetime import timedelta
 
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -14,7 +14,9 @@ from hypothesis.stateful import (
 
 from tests.health_assets.survival.homes import assert_one_chain, held
 
-DAYS_BACK, HOURS = st.integers(0, 1), st.sampled_from([5.0, 8.0, 9.0])
+# Such a night trips X1a, which can be overridden.
+SHORT_HOURS = 6.8
+DAYS_BACK, HOURS = st.integers(0, 1), st.sampled_from([5.0, SHORT_HOURS, SHORT_HOURS, 8.0])
 HARD_STOP_HOURS = 6.5
 
 
@@ -24,7 +26,9 @@ def test_commands_in_any_order(hai, home, today, tmp_path):
             super().__init__()
             shutil.rmtree(home.root, ignore_errors=True)
             self.imported, self.typed, self.outcomes, self.plans = {}, {}, {}, {}
-            self.loads, self.logged, self.overridden = {}, 0, set()
+            self.logged = 0
+            self.import_a_night(0, SHORT_HOURS)
+            self.override("X1a")
 
         @rule(back=DAYS_BACK, hours=HOURS)
         def import_a_night(self, back, hours):
@@ -34,23 +38,22 @@ def test_commands_in_any_order(hai, home, today, tmp_path):
             assert hai("import", path).code == 0
             self.imported[day] = hours
 
-        @rule(back=DAYS_BACK, hours=HOURS, load=st.sampled_from([2, 9]))
-        def log_or_correct(self, back, hours, load):
-            day, values = today - timedelta(back), (f"sleep_hours={hours}", f"mental_load={load}")
-            sets = [word for value in values for word in ("--set", value)]
-            assert hai("intake", "log", "--as-of", day, *sets).code == 0
-            self.logged += (self.typed.get(day), self.loads.get(day)) != (hours, load)
-            self.typed[day], self.loads[day] = hours, load
+        @rule(back=DAYS_BACK, hours=HOURS)
+        def log_or_correct(self, back, hours):
+            day = today - timedelta(back)
+            assert hai("intake", "log", "--as-of", day, "--set", f"sleep_hours={hours}").code == 0
+            self.typed[day], self.logged = hours, self.logged + 1
 
         @rule(back=DAYS_BACK)
         def plan(self, back):
             day = today - timedelta(back)
             self.issued(day, hai("synthesize", "--as-of", day).json)
 
-        @rule(name=st.sampled_from(["mental_overload", "sleep_critical"]))
+        @rule(name=st.sampled_from(["X1a", "X1a", "sleep_critical"]))
         def override(self, name):
             result = hai("override", name, "--reason", "Race day")
-            tripped = name == "mental_overload" and self.loads.get(today) == 9
+            night = (self.imported | self.typed).get(today)
+            tripped = name == "X1a" and night == SHORT_HOURS
             assert result.code == (0 if tripped else 1), result.err
             if tripped:
                 self.issued(today, result.json)
@@ -63,7 +66,6 @@ def test_commands_in_any_order(hai, home, today, tmp_path):
             recorded = hai("review", "record", "--as-of", day, *flags).json
             self.outcomes[recorded["recommendation_id"]] = followed
 
-        @precondition(lambda self: self.logged or self.imported)
         @rule()
         def reproject(self):
             home.db_path.unlink(missing_ok=True)
@@ -95,7 +97,7 @@ def test_commands_in_any_order(hai, home, today, tmp_path):
                         assert_one_chain(chain)
 
         def teardown(self):
-            if home.exists():
-                self.agrees()
+            self.agrees()
 
-    run_state_machine_as_test(Life, settings=settings(max_examples=3, stateful_step_count=14))
+    quick = settings(max_examples=3, stateful_step_count=12, phases=[Phase.generate])
+    run_state_machine_as_test(Life, settings=quick)

@@ -142,7 +142,7 @@ def test_a_range_and_a_day_over_graphql_while_others_write(hai, home, today, tmp
         ]
         assert [reply.status_code for reply in refused] == [403] * 4
         assert assert_all_end(process, signal.SIGINT) == 0
-    assert any("daemon" in line for line in ways_out("watched"))
+    assert any("dagster_server" in line for line in ways_out("watched"))
     assert ways_out("refused") == []
 
 
