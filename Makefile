@@ -20,6 +20,9 @@ docs: .venv/installed
 
 bench: compiled
 	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks.pages
+	$(BIN)/python -m benchmarks.mcp_latency
+	$(BIN)/python -m benchmarks.apple_export
 
 # As an installed wheel is. Where Python may not write bytecode, each command would compile afresh.
 compiled: .venv/installed

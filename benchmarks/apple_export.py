@@ -1,6 +1,6 @@
 """`hai import` of an invented Apple Health export, against a bare `iterparse` pass over it.
 
-Run as `python benchmarks/apple_export.py [MEGABYTES]`.
+Run as `python -m benchmarks.apple_export [MEGABYTES]`.
 """
 
 import json

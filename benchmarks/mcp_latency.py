@@ -1,6 +1,6 @@
 """How soon the companion's server is ready, and how fast it answers, idle and during a backfill.
 
-Run: python benchmarks/mcp_latency.py [DAYS]
+Run: python -m benchmarks.mcp_latency [DAYS]
 """
 
 import json

@@ -1,6 +1,6 @@
 """Kills writing commands at random moments, and checks the home after each. Exits 1 on a fault.
 
-Run: python benchmarks/random_kills.py [KILLS] [SEED]
+Run: python -m benchmarks.random_kills [KILLS] [SEED]
 """
 
 import json
