@@ -26,6 +26,7 @@ GROUPS = {
     "review": "How plans went.",
     "rules": "Question the rules.",
     "share": "What a companion assistant may learn.",
+    "sources": "What each source gave, and undoing a wrong import.",
     "state": "The database and what it holds.",
 }
 _HELP = "A plan for today from your own data. Start with `hai demo`, or `hai import FILE`."
