@@ -72,6 +72,11 @@ def _deficit(value: float, _: Plan) -> str:
     return f"yesterday you ate {number(abs(value))} kcal {side} your target"
 
 
+def _times(ratio: float) -> str:
+    shown = number(ratio, 2)
+    return "as usual" if shown == "1" else f"{shown} times your usual"
+
+
 def _weekly_distance(value: float, plan: Plan) -> str:
     usual = plan.signals.get("weekly_mileage_baseline_m")
     compared = f" (usually {number(usual / 1000)})" if usual else ""
@@ -103,7 +108,7 @@ _CLAUSES: dict[str, Callable[[float, Plan], str]] = {
     "resting_hr_spike_days": _spike,
     "soreness_self_report": lambda level, _: f"your soreness is {level}",
     "training_readiness_pct": _Says("your watch puts your readiness at {}"),
-    "acwr_ratio": _Says("your week's load is {} times your usual", 2),
+    "acwr_ratio": lambda ratio, _: f"your week's load is {_times(ratio)}",
     "training_load_ratio_vs_baseline": lambda ratio, _: (
         f"your week's load is {_against(ratio, 'the weeks before')}"
     ),
@@ -112,7 +117,7 @@ _CLAUSES: dict[str, Callable[[float, Plan], str]] = {
     "recent_hard_session_count_7d": _Says("you ran hard on {} of the last 7 days"),
     "yesterday_vigorous_intensity_min": _Says("yesterday you ran hard for {} min"),
     "yesterday_total_duration_s": _Says("yesterday you ran for {} min", scale=1 / 60),
-    "volume_ratio_7d_vs_28d_week_mean": _Says("your week's lifting is {} times your usual", 2),
+    "volume_ratio_7d_vs_28d_week_mean": lambda ratio, _: f"your week's lifting is {_times(ratio)}",
     "body_battery": _Says("your body battery is {}"),
     "garmin_all_day_stress": _Says("yesterday's stress level was {}"),
     "high_stress_streak_days": _Says("your stress has been high for {} days"),

@@ -67,6 +67,8 @@ def headline(plan: Plan) -> str:
             return f"Go easy: {_easier(plan, session)}.{alone}"
         case "go" if is_light(planned):
             return f"Go: easy, as planned.{alone}"
+        case "go" if alone and _softened(plan):
+            return "Go, but skip hard sessions: only your load speaks for today."
         case "go":
             what = f"do {session} as planned" if session else "any effort is fine today"
             return f"Go: {what}.{alone}"
@@ -97,6 +99,11 @@ def tempo_stands(plan: Plan) -> bool:
     """Tempo is the advice only if nothing else asks for less."""
     easy = [item.action for item in plan.recommendations if item.vote == "easy"]
     return easy == [TEMPO]
+
+
+def _softened(plan: Plan) -> bool:
+    """Whether a cross-domain rule held a session back, even in a sport that has no vote."""
+    return any(f.state == "applied" and f.tier in ("soften", "block") for f in plan.firings)
 
 
 def _session(planned: str | None) -> str | None:

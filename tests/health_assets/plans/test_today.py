@@ -98,3 +98,12 @@ def test_today_loads_neither_dagster_nor_great_expectations(hai, today, tmp_path
     refreshing, fresh = loaded(), loaded()
     assert "polars" in refreshing - fresh
     assert not refreshing & {"dagster", "great_expectations"}
+
+
+def test_load_alone_does_not_promise_any_effort_after_a_short_night(hai, today, tmp_path):
+    rides = [{"sleep_hours": 8, "training_load": 50, "run_distance_m": 0}] * 40
+    import_days(hai, tmp_path, today, [*rides, {"sleep_hours": 6.6}])
+    verdict, reason, *_ = hai("today").out.splitlines()
+    assert verdict.startswith("Go, but skip hard sessions")
+    assert reason == "You slept 6.6 h, and your week's load is as usual."
+    assert hai("today", "--as-of", today - timedelta(1)).out.startswith("Go: any effort")
