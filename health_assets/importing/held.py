@@ -22,6 +22,12 @@ NOT_FORGOTTEN = {
     "still count. To be rid of them, `hai restore` a backup made before the import."
 }
 _TYPED_KINDS = ("readiness", "stress", "nutrition", "log", "gym")
+_TYPED = """
+    SELECT list(DISTINCT date), list(DISTINCT field.key) FILTER (field.type != 'NULL'),
+        bool_or(kind = 'gym')
+    FROM entry_history LEFT JOIN json_each(data, '$.values') AS field ON true
+    WHERE list_contains(?, kind) AND NOT superseded
+"""
 _RECORD_NAMES = {"workout": "workouts", "set": "sets"}
 
 
@@ -63,11 +69,8 @@ def list_sources(home: Home) -> list[SourceSummary]:
 
 def _typed(home: Home) -> tuple[set[date], set[str]]:
     with open_store(home) as store:
-        entries = [entry for kind in _TYPED_KINDS for entry in store.entries(kind)]
-    names = {"sets" for entry in entries if entry.kind == "gym"}
-    for entry in entries:
-        names |= {key for key, value in entry.data.get("values", {}).items() if value is not None}
-    return {entry.date for entry in entries}, names
+        [(days, names, has_sets)] = store.db.execute(_TYPED, [list(_TYPED_KINDS)]).fetchall()
+    return set(days or ()), {*(names or ()), *(["sets"] if has_sets else [])}
 
 
 def source_named(name: str) -> str:

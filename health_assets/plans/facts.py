@@ -74,7 +74,7 @@ def _deficit(value: float, _: Plan) -> str:
 
 def _times(ratio: float) -> str:
     shown = number(ratio, 2)
-    return "as usual" if shown == "1" else f"{shown} times your usual"
+    return {"0": "zero", "1": "as usual"}.get(shown, f"{shown} times your usual")
 
 
 def _weekly_distance(value: float, plan: Plan) -> str:

@@ -86,8 +86,9 @@ def reason(plan: Plan) -> str:
         clauses = [*readings_that_bind(plan), *(said for _, said in weak)]
     if not any(clauses):
         heart = "hrv_ms" if plan.signals.get("hrv_ms") else "resting_hr"
-        usual = ("sleep_hours", heart, "acwr_ratio", "soreness_self_report", "weekly_mileage_m")
-        clauses = [clause(plan, signal) for signal in usual]
+        usual = ("sleep_hours", heart, "acwr_ratio", "soreness_self_report")
+        distance = ("weekly_mileage_m",) if plan.voting_sport == "running" else ()
+        clauses = [clause(plan, signal) for signal in (*usual, *distance)]
     # Two measures of one thing, as the two load ratios are, would read as a contradiction.
     by_subject: dict[tuple[str, ...], str] = {}
     for said in filter(None, clauses):
@@ -143,11 +144,20 @@ def _weak(plan: Plan, item: Recommendation) -> Iterator[tuple[tuple[int, int], s
             continue
         if signal == "training_load_ratio_vs_baseline" and plan.signals.get(signal) is None:
             signal = "trailing_7d_training_load"
+        if band == "recovery_adjacent_band" and _explained_by_recovery(plan):
+            continue
         if said := clause(plan, signal):
             yield (values.index(value), place), said
     token = str((item.action_detail or {}).get("reason_token"))
     if token.startswith("fatigued_group:"):
         yield (0, 0), f"your {token.partition(':')[2]} worked hard yesterday"
+
+
+def _explained_by_recovery(plan: Plan) -> bool:
+    """Sleep or pulse compromise running's view of recovery too, however good the watch's score."""
+    bands = recovery.proposal.bands if (recovery := plan.of("recovery")) else {}
+    short_night = bands.get("sleep_debt_band") in ("moderate", "elevated")
+    return short_night or bands.get("resting_hr_band") == "well_above"
 
 
 def _missing(plan: Plan) -> str:

@@ -44,20 +44,20 @@ _NAME_BYTES = 200
 
 def show(visit: Visit) -> Response:
     settings = load_settings(visit.home)
-    # With stale tables, each preview would work out the whole history again.
+    # Both read the database, which is then opened and refreshed only once.
     with fresh_store(visit.home):
-        pass
+        answers, sources = preview(visit.home), list_sources(visit.home)
     return visit.page(
         "settings",
         settings=settings,
         categories=CATEGORIES,
-        answers=preview(visit.home),
+        answers=answers,
         prose_of=prose,
         targets=_TARGETS,
         week=_WEEK,
         sessions=SESSION_TYPES,
         typed=TYPED,
-        sources=list_sources(visit.home),
+        sources=sources,
     )
 
 

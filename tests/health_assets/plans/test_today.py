@@ -11,7 +11,7 @@ from tests.support.spreadsheet import import_days
 def test_the_demo_opens_with_a_verdict_and_its_numbers(hai, home):
     verdict, reason, *_ = hai("demo", "--text").out.splitlines()
     assert verdict == "Go easy: swap the intervals for 45 min in zone 2."
-    assert reason.startswith("You slept 6.6 h, your HRV is 14% under your baseline")
+    assert reason == "You slept 6.6 h, and your HRV is 14% under your baseline."
     assert not home.exists()
 
 
