@@ -11,8 +11,3 @@ def rounded(value: pl.Expr, decimals: int) -> pl.Expr:
     scale = 10.0**decimals
     whole = (value * scale).round(6).round(0, mode="half_away_from_zero")
     return (whole / scale).round(decimals)
-
-
-def ratio(top: pl.Expr, bottom: pl.Expr) -> pl.Expr:
-    """Null if a side is null or the divisor is 0."""
-    return pl.when(bottom != 0).then((top / bottom).round(NOISE_DP))

@@ -4,7 +4,8 @@ from datetime import date, timedelta
 
 from health_assets import clock
 from health_assets.home import Home
-from health_assets.orchestration.runs import Progress, RunReport, run_days
+from health_assets.orchestration.request import Progress, RunReport
+from health_assets.orchestration.runs import run_days
 from sources.errors import InputError
 from sources.fields import EARLIEST_DAY
 

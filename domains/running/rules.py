@@ -19,7 +19,6 @@ from domains.conditions import (
     plan_has,
 )
 from domains.model import Advice, Band, Domain, Doubt, Measure, Rule, graded, penalties, status
-from domains.numbers import ratio
 from domains.vocabulary import (
     CONVERSATIONAL,
     CROSS_TRAIN,
@@ -29,6 +28,7 @@ from domains.vocabulary import (
     TEMPO,
     UNKNOWN,
 )
+from sources.rolling import ratio
 
 _TABLE = "classify.running"
 _HARD_COUNT = "recent_hard_session_count_7d"

@@ -13,16 +13,16 @@ import polars as pl
 from health_assets.home import Home
 from health_assets.importing import editions
 from health_assets.importing.batches import Read, condensed, reported
-from health_assets.importing.paths import AskUnits, Progress
-from health_assets.importing.report import FileReport, ImportReport, counted
+from health_assets.importing.report import FileReport, ImportReport
 from health_assets.ledger.exercises import catalogue_of
 from health_assets.reference import database, history
 from health_assets.store import raw
 from health_assets.store.database import open_store
+from health_assets.wording import counted
 from sources.errors import InputError
 from sources.files import registry
 from sources.files.archives import ArchiveError, Unpacker, is_zip
-from sources.files.reader import Context, GroupReader, Member, Reader, ReadFile
+from sources.files.reader import AskUnits, Context, GroupReader, Member, Progress, Reader, ReadFile
 from sources.frames import Batch, collect
 from sources.records import Rejection
 

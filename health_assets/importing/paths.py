@@ -8,12 +8,7 @@ from health_assets import clock
 from health_assets.home import Home
 from health_assets.importing.report import ImportReport
 from sources.files.archives import is_litter
-from sources.files.reader import Context, DateOrder, Units
-
-# Called with a file's name, the bytes read of it, and its size.
-Progress = Callable[[str, int, int], None]
-# Called with a file's name and what lacks a unit.
-AskUnits = Callable[[str, str], Units]
+from sources.files.reader import AskUnits, Context, DateOrder, Progress, Units
 
 
 def import_paths(

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import date
 from typing import Any
 
+from health_assets.wording import counted
 from sources.records import Rejection
 
 _REJECTIONS_SHOWN = 10
@@ -103,7 +104,3 @@ class ImportReport:
         if self.read_any and not self.changed:
             lines.append("Nothing changed: all of this was imported before.")
         return "\n".join(lines)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

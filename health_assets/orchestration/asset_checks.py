@@ -11,8 +11,8 @@ from checks.validator import ValidatorError
 from health_assets import clock
 from health_assets.ledger import frames as ledger
 from health_assets.orchestration.io_manager import frame_of
+from health_assets.orchestration.request import CheckResult
 from health_assets.orchestration.run_state import RunState
-from health_assets.orchestration.runs import CheckResult
 from health_assets.store import migrations
 from health_assets.store.database import connect_unguarded, open_store
 from sources.errors import HaiError, InputError

@@ -11,8 +11,8 @@ from health_assets.importing import import_drop_folder
 from health_assets.orchestration import history
 from health_assets.orchestration.asset_checks import CHECKS, Check
 from health_assets.orchestration.day_metadata import day_metadata
+from health_assets.orchestration.request import CheckResult
 from health_assets.orchestration.run_state import RunState
-from health_assets.orchestration.runs import CheckResult
 from health_assets.pipeline.stages import STAGES, Stage
 from health_assets.plans import issuing
 from health_assets.pulling import pull_live

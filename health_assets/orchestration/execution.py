@@ -10,8 +10,8 @@ from health_assets.home import Home
 from health_assets.orchestration import upkeep
 from health_assets.orchestration.instance import discard_history, is_damage, open_instance
 from health_assets.orchestration.job import JOB, PARTITION, build_definitions
+from health_assets.orchestration.request import Request, RunReport
 from health_assets.orchestration.run_state import RunState
-from health_assets.orchestration.runs import Request, RunReport
 from health_assets.pipeline.stages import Run
 from health_assets.settings.load import load_settings
 

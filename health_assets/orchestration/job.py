@@ -13,8 +13,8 @@ from health_assets.home import Home
 from health_assets.orchestration import upkeep
 from health_assets.orchestration.assets import build_asset
 from health_assets.orchestration.io_manager import TableIOManager
+from health_assets.orchestration.request import Request, RunReport, check_range
 from health_assets.orchestration.run_state import RunState
-from health_assets.orchestration.runs import Request, RunReport, check_range
 from health_assets.pipeline.stages import STAGES, Run
 from health_assets.settings.load import load_settings
 from sources.errors import InputError

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from checks.validator import Validator
-from health_assets.orchestration.runs import Request, RunReport
+from health_assets.orchestration.request import Request, RunReport
 from health_assets.pipeline.stages import Run, Stage
 
 # The stages whose days depend on earlier ones. All others work row by row.

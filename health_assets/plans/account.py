@@ -7,11 +7,11 @@ from health_assets import clock
 from health_assets.plans.alarms import Alarm, alarms
 from health_assets.plans.document import Plan
 from health_assets.plans.domain_lines import DomainLines, domain_lines
-from health_assets.plans.facts import counted
 from health_assets.plans.headline import headline, reason
 from health_assets.plans.reading import issued_plan, reconstructed
 from health_assets.store import activity
 from health_assets.store.database import Store
+from health_assets.wording import counted
 from sources.feeds import TYPED
 from sources.fields import READINGS
 

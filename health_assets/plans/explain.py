@@ -11,10 +11,10 @@ from health_assets.ledger import memory
 from health_assets.pipeline.refresh import refresh
 from health_assets.plans import records
 from health_assets.plans.document import Plan, Recommendation, RuleCard
-from health_assets.plans.facts import number
 from health_assets.plans.reading import plan_versions
 from health_assets.store.database import Row, Store
 from health_assets.store.journal import Entry
+from health_assets.wording import number
 from sources.errors import InputError, NotFoundError
 
 _RECORDED = (

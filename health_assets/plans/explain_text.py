@@ -9,8 +9,8 @@ from health_assets.plans.account import long_date
 from health_assets.plans.document import Plan, Recommendation
 from health_assets.plans.domain_lines import ACTION_WORDS
 from health_assets.plans.explain import RuleLine, Trace
-from health_assets.plans.facts import number
 from health_assets.plans.headline import headline
+from health_assets.wording import number
 from sources.feeds import SOURCE_LABELS
 
 _UNWRAPPED = 10_000

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from health_assets.plans.document import Plan
+from health_assets.wording import counted, number
 
 _SAME_AS = {
     "sleep_duration": "sleep_hours",
@@ -11,15 +12,6 @@ _SAME_AS = {
     "unrepaid_sleep_debt": "rolling_7d_sleep_debt",
     "hrv_above_red_line_ms": "hrv_ms",
 }
-
-
-def number(value: float, decimals: int = 0) -> str:
-    text = f"{value:,.{decimals}f}"
-    return text.rstrip("0").rstrip(".") if decimals else text
-
-
-def counted(count: float, noun: str) -> str:
-    return f"{number(count)} {noun}{'' if count == 1 else 's'}"
 
 
 def sentence(clauses: Iterable[str | None]) -> str:

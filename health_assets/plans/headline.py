@@ -15,7 +15,8 @@ from domains.vocabulary import (
 )
 from health_assets.plans.alarms import readings_that_bind
 from health_assets.plans.document import Plan, Recommendation
-from health_assets.plans.facts import clause, number, sentence
+from health_assets.plans.facts import clause, sentence
+from health_assets.wording import number
 
 MAX_REASONS = 3
 _SESSIONS = {

@@ -24,11 +24,6 @@ _JSON_COLUMNS = frozenset(
 )
 
 
-def shown_plan(store: Store, day: date) -> Plan:
-    """The plan that was issued for the day, else what the rules make of it now."""
-    return issued_plan(store, day) or reconstructed(store, day)
-
-
 def issued_plan(store: Store, day: date) -> Plan | None:
     versions = plan_versions(store, day)
     return versions[-1] if versions else None

@@ -6,10 +6,10 @@ from datetime import date, timedelta
 from statistics import fmean
 from typing import Literal
 
-from health_assets.plans.facts import counted
 from health_assets.settings.model import Settings
 from health_assets.store.database import Row, Store
 from health_assets.web.templating import number
+from health_assets.wording import counted
 from synthesis.rulebook import rules
 
 Values = list[float | None]

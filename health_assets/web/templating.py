@@ -8,6 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from domains.signals.declared import SIGNALS
+from health_assets import wording
 
 UNKNOWN = "–"
 VERDICT_WORDS = {"go": "Go", "easy": "Easy", "rest": "Rest", "no_call": "No call"}
@@ -22,11 +23,7 @@ def render(template: str, /, **values: object) -> str:
 
 
 def number(value: float | None, decimals: int = 0) -> str:
-    """At most `decimals` places."""
-    if value is None:
-        return UNKNOWN
-    text = f"{round(value, decimals) + 0:,.{decimals}f}"
-    return text.rstrip("0").rstrip(".") if decimals else text
+    return UNKNOWN if value is None else wording.number(value, decimals)
 
 
 def words(token: str | None) -> str:

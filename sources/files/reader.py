@@ -79,6 +79,10 @@ class Context:
         )
 
 
+# Called with a file's name, the bytes read of it, and its size.
+Progress = Callable[[str, int, int], None]
+# Called with a file's name and what lacks a unit.
+AskUnits = Callable[[str, str], Units]
 ReadFile = Callable[[Member, Context], Iterable[Record]]
 
 

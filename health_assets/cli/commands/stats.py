@@ -19,8 +19,8 @@ def stats(
 
     Example: hai stats --limit 3
     """
-    from health_assets.plans.facts import counted
     from health_assets.stats import stats as gather
+    from health_assets.wording import counted
 
     if not home.exists():
         raise InputError("Nothing is stored yet. Start with `hai import FILE` or `hai init`.")

@@ -7,8 +7,9 @@ from polars.testing import assert_frame_equal
 from health_assets.demo.athlete import write_history
 from health_assets.orchestration.history import first_partition, run_id_for
 from health_assets.orchestration.instance import open_instance
+from health_assets.orchestration.request import Request, RunReport
 from health_assets.orchestration.run_state import RunState
-from health_assets.orchestration.runs import Request, RunReport, run_days
+from health_assets.orchestration.runs import run_days
 from health_assets.pipeline.loop import run_stages
 from health_assets.pipeline.stages import STAGES, Run
 from health_assets.settings.load import load_settings
