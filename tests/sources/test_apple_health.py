@@ -129,6 +129,12 @@ def test_food_in_a_correlation_counts_once():
     assert by_day("protein_g", lunch, f"<Correlation>{lunch}</Correlation>", dinner) == {2: 60}
 
 
+def test_a_meal_that_two_apps_wrote_counts_once():
+    lunches = [quantity("DietaryProtein", 30, "g", "02 12:00", source=app) for app in "AB"]
+    dinner = quantity("DietaryProtein", 40, "g", "02 19:00", source="B")
+    assert by_day("protein_g", *lunches, dinner) == {2: 70}
+
+
 def test_workouts_old_and_new_with_their_recovery_and_without_copies():
     old = 'duration="25" durationUnit="min" totalDistance="2" totalDistanceUnit="mi"'
     doubled = f'startDate="{at("02 07:00")}" startDate="{at("02 07:40")}"'

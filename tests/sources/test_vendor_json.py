@@ -10,6 +10,7 @@ from sources.frames import collect
 from sources.garmin import export, replies
 from sources.intervals_icu.calendar import session_of
 from sources.items import Item
+from tests.support.tables import evidence, save, zipped
 
 TODAY = date(2025, 6, 1)
 DATED = {"calendarDate": "2025-03-10"}
@@ -44,6 +45,25 @@ def test_garmins_export_is_read_in_its_own_units_and_offsets(tmp_path):
     assert found == [47, 7, datetime(2025, 3, 10, 6, 30), 5000, "run"]
     assert [rejection.field for rejection in batch.rejections] == ["record"]
     assert unreadable == ["UDSFile_2.json"]
+
+
+def test_garmins_export_gives_hrv_load_and_the_readiness_on_waking(hai, home, tmp_path):
+    files = {
+        "1_healthStatusData.json": [DATED | {"metrics": [{"type": "HRV", "value": 58.0}]}],
+        "TrainingReadinessDTO_1.json": [
+            DATED | {"score": 32, "inputContext": "AFTER_POST_EXERCISE_RESET"},
+            DATED | {"score": 80, "inputContext": "AFTER_WAKEUP_RESET"},
+        ],
+        "MetricsAcuteTrainingLoad_1.json": [
+            {"calendarDate": 1741564800000, "dailyTrainingLoadAcute": 410}
+            | {"dailyTrainingLoadChronic": 380}
+        ],
+    }
+    archive = zipped({name: json.dumps(rows) for name, rows in files.items()})
+    assert hai("import", save(tmp_path / "garmin.zip", archive)).json["rejected"] == 0
+    day = evidence(home, date(2025, 3, 10))
+    columns = ("hrv_rmssd_ms", "training_readiness", "acute_load", "chronic_load")
+    assert [day[name] for name in columns] == [58, 80, 410, 380]
 
 
 @pytest.mark.parametrize(

@@ -243,3 +243,9 @@ def test_sources_are_listed_and_one_can_be_forgotten(hai, home, today, tmp_path)
     assert evidence(home, DAY)["hrv_rmssd_ms"] is None
     codes = [hai("sources", "forget", name).code for name in ("intervals_icu", "typed", "../raw")]
     assert codes == [3, 1, 1]
+
+
+def test_an_edited_sheet_says_what_it_replaces(hai, today, tmp_path):
+    for hours, hints in ((7, []), (7, []), (8, ["It replaces values imported before on 1 day."])):
+        (tmp_path / "days.csv").write_text(f"date,sleep_hours\n{today},{hours}\n")
+        assert hai("import", tmp_path / "days.csv").json["files"][0]["hints"] == hints

@@ -125,6 +125,14 @@ def test_a_failure_names_its_cause(home, icu, script, words, requests):
     assert words in result.message
 
 
+def test_a_silent_server_times_out(hai, home, icu):
+    hai("config", "set", "pull.intervals_icu.timeout_seconds", 0.05)
+    icu.reply = lambda _: time.sleep(0.3) or (200, [])
+    icu.handle_error = lambda *_: None  # the client has gone by then
+    (result,) = pull(home)
+    assert (result.exit, "did not answer in time" in result.message) == (Exit.TRANSIENT, True)
+
+
 def test_retry_after_is_waited_for(home, icu, monkeypatch):
     waits = []
     monkeypatch.setattr(time, "sleep", waits.append)
@@ -181,7 +189,7 @@ def test_without_a_keyring_the_variables_are_named(hai, monkeypatch):
     assert result.code == 1 and "HAI_INTERVALS_API_KEY" in result.err
 
 
-def test_oura_signs_in_at_the_new_portal_and_checks_the_state(home, ring, monkeypatch):
+def test_oura_signs_in_at_the_new_portal_and_checks_the_state(hai, home, ring, monkeypatch):
     def consent(url):
         query = dict(parse_qsl(urlsplit(url).query))
         for state, code, status in (("other", "forged", 400), (query["state"], "granted", 200)):
@@ -192,7 +200,9 @@ def test_oura_signs_in_at_the_new_portal_and_checks_the_state(home, ring, monkey
     ring.token_path = "/oauth/v2/ext/oauth-token"
     ring.data["daily_activity"] = [{"day": f"2025-03-0{n}", "steps": n} for n in (7, 8, 9)]
     monkeypatch.setattr(accounts, "_visit", consent)
-    accounts.connect_oura(home, "app", "secret", port=0)
+    monkeypatch.setenv("APP_SECRET", "secret")
+    flags = ("--client-id", "app", "--client-secret-env", "APP_SECRET", "--port", 0)
+    assert hai("auth", "oura", *flags).code == 0
     assert pull(home, back=3)[0].ok
     assert held(home, "steps") == [7, 8, 9]
     assert (home.root / "credentials/oura-tokens.json").stat().st_mode & 0o777 == 0o600
