@@ -99,7 +99,7 @@ def replay(
     with fresh_store(home) as store:
         given = {name: tables.read(store, name) for name in _unaffected(current, tried)}
         before = read_decisions(store, first, last)
-        calendar = tables.read(store, "snapshot", columns="date, field_sources")
+        calendar = tables.read(store, "clean", columns="date, field_sources")
     run = Run(home, tried, calendar["date"][0], calendar["date"][-1])
     rerun = run_stages(run, "synthesis", given=given)
     within = pl.col("date").is_between(first, last)

@@ -53,5 +53,5 @@ def firings(
 
 
 def has_data() -> pl.Expr:
-    """Whether a snapshot's day holds any evidence of its own."""
+    """Whether a day of `clean` holds any evidence."""
     return pl.col("field_sources").fill_null("{}") != "{}"

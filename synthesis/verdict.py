@@ -58,14 +58,24 @@ def with_verdict(
         pl.lit("missing"),
     )
     own_ceiling = pl.when(pl.col("domain") == "recovery").then(ceiling)
+    # A breaker of the user's own may limit the planned sport alone, however seldom it is done.
+    limited = (pl.col("domain") == _planned_sport()) & pl.col("ceiling").is_not_null()
+    caution_of_own = pl.max_horizontal(
+        _vote(), own_ceiling, pl.when(limited & ceiling.is_null()).then(_EASY)
+    )
     return (
         rows.join(on_recovery, on="date", how="left", maintain_order="left")
-        .with_columns(caution=pl.max_horizontal(_vote(), own_ceiling), by_load=_by_load(settings))
+        .with_columns(caution=caution_of_own, by_load=_by_load(settings))
         .with_columns(voted=pl.max_horizontal(caution.max().over("date"), ceiling))
         .with_columns(
             vote=_named(caution), verdict=_named(verdict).fill_null("no_call"), verdict_basis=basis
         )
     )
+
+
+def _planned_sport() -> pl.Expr:
+    sport = pl.when(plan_has("strength")).then(pl.lit("strength")).otherwise(pl.lit("running"))
+    return pl.when(plan_given() & ~pl.col("light")).then(sport)
 
 
 def _vote() -> pl.Expr:

@@ -41,10 +41,11 @@ def flagged_lines(home: Home) -> list[str]:
 
 def audit(store: Store, settings: Settings) -> Audit:
     """Firings are those of the stored reconstruction, which `settings` must have made."""
-    snapshot = tables.read(store, "snapshot")
+    snapshot, clean = tables.read(store, "snapshot"), tables.read(store, "clean")
     fired = firings(**read_decisions(store))
-    days = int(snapshot.select(has_data().sum()).item())
-    evidence, signals = _ever_known(tables.read(store, "clean")), _ever_known(snapshot)
+    with_data = pl.col("date").is_in(clean.filter(has_data())["date"].implode())
+    days = snapshot.filter(with_data).height
+    evidence, signals = _ever_known(clean), _ever_known(snapshot)
     mornings = snapshot.select(pl.col("date") - timedelta(1), *_MORNING).filter(
         pl.any_horizontal(pl.col(_MORNING).is_not_null())
     )
@@ -55,9 +56,12 @@ def audit(store: Store, settings: Settings) -> Audit:
         own = fired.filter(pl.col("rule_id") == rule.rule_id).join(
             snapshot.select("date", *metrics), on="date"
         )
-        # A night without the watch says nothing about where the hard stop's line belongs.
-        possible = snapshot[metrics[0]].count() if rule.authority == "hard_stop" else days
-        whole = max(possible, own.height)
+        # Deferrals and the like fire on every empty day too, which says nothing about them.
+        own = own if rule.authority else own.filter(with_data)
+        # Nor does a morning without a rule's reading say where its line belongs.
+        known = pl.any_horizontal(pl.col(metrics).is_not_null()) if metrics else pl.lit(True)
+        could_fire = (with_data & known) | pl.col("date").is_in(own["date"].implode())
+        whole = snapshot.select(could_fire.sum()).item()
         if own.height:
             flag = flags.fires_often(rule, own, whole, settings)
         else:

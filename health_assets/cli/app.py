@@ -139,6 +139,6 @@ def _run(declared: Command, arguments: dict[str, Any], as_json: bool) -> Exit:
         print_content(reply.content)
     elif reply.data is not None and (as_json or reply.text is None):
         print(to_json(reply.data))
-    elif reply.text is not None:
+    elif reply.text:
         print(printable(reply.text))
     return exit_code

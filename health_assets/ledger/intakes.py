@@ -1,6 +1,7 @@
 """A day's typed values and notes. An intake only validates and records; readers refresh."""
 
 import difflib
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time
@@ -146,6 +147,8 @@ def _parsed(field: Field, text: str) -> object:
     try:
         if field.kind == "clock":
             return time.fromisoformat(text.zfill(5) if ":" in text else "").strftime("%H:%M")
+        if field.name.endswith("_hours") and (span := re.fullmatch(r"(\d\d?):([0-5]\d)", text)):
+            return round(int(span[1]) + int(span[2]) / 60, 2)
         return float(text)
     except ValueError:
         return text

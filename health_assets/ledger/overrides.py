@@ -68,6 +68,8 @@ def override_text(done: Override) -> str:
         lines.append(f"Still in force: {', '.join(done.still_enforced)}.")
     if done.verdict:
         lines.append(f"The verdict is now: {done.verdict.replace('_', ' ')}.")
+    if done.verdict in ("easy", "rest") and not done.still_enforced:
+        lines.append("No alarm is left: that comes from your readings or your planned session.")
     lines.append(done.hint or "`hai today` shows the plan, and the next review asks how it went.")
     return "\n".join(lines)
 

@@ -6,7 +6,7 @@ from datetime import date, datetime, timedelta
 from health_assets import clock
 from health_assets.plans.alarms import Alarm, alarms
 from health_assets.plans.document import Plan
-from health_assets.plans.domain_lines import DomainLines, domain_lines
+from health_assets.plans.domain_lines import DomainLines, domain_lines, line_of
 from health_assets.plans.headline import headline, reason
 from health_assets.plans.reading import issued_plan, reconstructed
 from health_assets.store import activity
@@ -35,7 +35,7 @@ class Account:
 
 def account_of(plan: Plan) -> Account:
     """What the plan says by itself."""
-    notices = [*_age(plan), *_typed(plan)]
+    notices = [*_age(plan), *_typed(plan), *_by_agent(plan)]
     notices += (f"You overrode the {o.cause} alarm: {o.reason}" for o in plan.overrides)
     return Account(plan, headline(plan), reason(plan), notices, alarms(plan), domain_lines(plan))
 
@@ -70,8 +70,8 @@ def _age(plan: Plan) -> list[str]:
     newest = plan.signals.get("last_reading_date")
     if newest is None:
         return [
-            "There are no readings yet. Load yours with `hai import FILE`, connect a source with "
-            "`hai auth intervals-icu`, or look around with `hai demo`."
+            "There are no readings from a watch yet. Load yours with `hai import FILE`, connect "
+            "a source with `hai auth intervals-icu`, or look around with `hai demo`."
         ]
     age_days = (plan.date - date.fromisoformat(newest)).days
     if age_days == 0:
@@ -83,14 +83,26 @@ def _age(plan: Plan) -> list[str]:
 
 
 def _typed(plan: Plan) -> list[str]:
-    names = [
-        name
-        for key in ("field_sources", "yesterday_field_sources")
+    words = dict.fromkeys(
+        " ".join(word for word in name.split("_") if word not in _UNITS) + when
+        for key, when in (("field_sources", ""), ("yesterday_field_sources", " of the day before"))
         for name, source in (plan.signals.get(key) or {}).items()
         if source == TYPED and name in READINGS and name != "strength_volume_kg"
-    ]
-    words = dict.fromkeys(" ".join(w for w in name.split("_") if w not in _UNITS) for name in names)
+    )
     return [f"Typed by you, not measured: {', '.join(words)}."] if words else []
+
+
+def _by_agent(plan: Plan) -> list[str]:
+    """Even for a sport that has no line today."""
+    chosen = [item for item in plan.recommendations if item.proposal.author == "agent"]
+    # Where an agent proposes everything, saying so each time would only bury the plan.
+    if len(chosen) == len(plan.recommendations):
+        return []
+    return [
+        f"Your agent's {item.domain} proposal: “{' '.join(item.proposal.rationale)[:200]}” "
+        f"Now: {line_of(plan, item).advice}"
+        for item in chosen
+    ]
 
 
 def _failed_syncs(store: Store, today: date) -> list[str]:

@@ -97,7 +97,8 @@ def _rule(rule: RuleLine) -> Iterator[str]:
         _gauge(rule) and f"{_gauge(rule).capitalize()}{f' ({rule.setting})' * bool(rule.setting)}."
     )
     basis = rule.citation and f"Basis: {rule.citation}"
-    yield from (f"  {line}" for line in (rule.sentence, rule.note, gauge, basis) if line)
+    lines = dict.fromkeys((rule.sentence, rule.note, gauge, basis))
+    yield from (f"  {line}" for line in lines if line)
 
 
 def _gauge(rule: RuleLine) -> str:

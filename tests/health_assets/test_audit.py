@@ -86,3 +86,12 @@ def test_outcomes_count_for_the_rules_of_the_plan_that_they_answer(hai, tmp_path
     keys = ("fired", "changed_action", "reviewed", "followed", "disagreed")
     assert [report["X1a"][key] for key in keys] == [3, 2, 3, 2, 1]
     assert [report["sleep_critical"][key] for key in keys] == [1, 1, 1, 1, 0]
+
+
+def test_a_rule_is_counted_over_the_days_that_had_its_reading(hai, tmp_path, today):
+    steps_only, nights = [{"steps": 9000}] * 30, [{"sleep_hours": 6.8, "soreness": "low"}] * 20
+    import_days(hai, tmp_path, today - timedelta(100), steps_only + nights)
+    report = hai("rules", "audit").json
+    rules = {rule["rule_id"]: rule for rule in report["rules"]}
+    assert (report["days_with_data"], rules["X1a"]["days"], rules["X1a"]["fired"]) == (50, 20, 20)
+    assert rules["require_min_coverage"]["fired"] == 50

@@ -45,7 +45,7 @@ def import_(
         report = import_paths(home, paths, units=units, date_order=date_order, **hooks)
     if not report.read_any:
         say(f"hai: {report.as_text()}")
-        return Reply(None if sys.stdout.isatty() else report.as_json(), None, Exit.USER_INPUT)
+        return Reply(report.as_json(), "", Exit.USER_INPUT)
     with fresh_store(home):
         flags = flagged_lines(home)
     lines = [report.as_text(), *flags, _next_step(home, report)]

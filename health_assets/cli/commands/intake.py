@@ -4,15 +4,17 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from health_assets import clock
 from health_assets.cli.options import Actor, AsOf, EvidenceJson, UserId, comma_list, day_or_today
 from health_assets.cli.registry import Reply, command
 from health_assets.files import read_json
 from health_assets.home import DEFAULT_USER_ID, Home
 from health_assets.ledger import intakes
+from health_assets.ledger.doubts import doubts
 from health_assets.ledger.intakes import Submitter
 from health_assets.store.journal import Entry
 from sources.catalogue import Category, Equipment
-from sources.errors import InputError
+from sources.errors import Exit, InputError
 
 Level = Literal["low", "moderate", "high"]
 Tags = Annotated[str | None, typer.Option(help="Words parted by commas, for `hai patterns`.")]
@@ -27,7 +29,10 @@ def _recorded(by: Submitter, entry: Entry, user_id: str, what: str, **more: Any)
         "jsonl_path": by.home.journal_path,
     }
     verb = "Updated" if entry.supersedes else "Recorded"
-    return Reply(data | more, f"{verb} {what} for {entry.date}.")
+    doubted = list(doubts(entry, clock.today(by.home)))
+    lines = [f"{verb} {what} for {entry.date}.", *doubted]
+    lines += ["`hai intake undo` takes it back."] if doubted else []
+    return Reply(data | more | {"warnings": doubted}, "\n".join(lines))
 
 
 @command("intake readiness", mutation="writes-state", idempotent="no", agent_safe=True)
@@ -90,7 +95,8 @@ def nutrition(
     totals = {"calories_kcal": calories, "protein_g": protein_g, "carbs_g": carbs_g, "fat_g": fat_g}
     more = {"hydration_l": hydration_l, "meals_count": meals_count}
     entry = intakes.record_nutrition(by, totals | more, replaces=replaces)
-    return _recorded(by, entry, user_id, "your food")
+    reply = _recorded(by, entry, user_id, f"{calories:,.0f} kcal and {protein_g:g} g of protein")
+    return Reply(reply.data, f"{reply.text}\nA day's food counts towards the next morning's plan.")
 
 
 @command("intake note", mutation="writes-state", idempotent="no", agent_safe=True)
@@ -180,7 +186,8 @@ def gym(
     logged = record_session(by, session)
     more = {"session_id": session.session_id, "sets_logged": len(logged.set_ids)}
     more |= {"set_ids": logged.set_ids, "unmatched_exercises": logged.unmatched}
-    reply = _recorded(by, logged.entry, user_id, f"session {session.session_id}", **more)
+    lifted = f": {reps} × {weight_kg:g} kg of {exercise}," if reps and weight_kg else ""
+    reply = _recorded(by, logged.entry, user_id, f"session {session.session_id}{lifted}", **more)
     hints = (
         f"{name!r} is not in the catalogue: see `hai exercise search`, or `hai intake exercise`."
         for name in logged.unmatched
@@ -230,6 +237,32 @@ def exercise(
         secondary_muscle_groups=secondary_muscle_groups,
     )
     return Reply(added.as_json(), added.as_text())
+
+
+@command(
+    "intake undo",
+    mutation="writes-state",
+    idempotent="no",
+    agent_safe=False,
+    exits=(Exit.OK, Exit.USER_INPUT, Exit.NOT_FOUND),
+)
+def undo(
+    home: Home,
+    submission_id: Annotated[str | None, typer.Option(help="Default: the newest.")] = None,
+) -> Reply:
+    """Take an intake back. What it had corrected stands again, and the journal keeps both.
+
+    Example: hai intake undo
+    """
+    from health_assets.ledger.undo import undo as take_back
+
+    undone, restored = take_back(home, submission_id)
+    data = {"undone_submission_id": undone.id, "kind": undone.kind, "as_of_date": undone.date}
+    text = f"Took back the {undone.kind} entry for {undone.date}."
+    return Reply(
+        data | {"submission_id": restored and restored.id},
+        text + (" The one before it stands again." if restored else ""),
+    )
 
 
 @command("intake gaps", mutation="read-only", idempotent="n/a", agent_safe=True)

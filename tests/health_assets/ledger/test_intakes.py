@@ -117,3 +117,41 @@ def test_an_archived_memory_leaves_the_list_but_not_the_history(hai):
     assert [m["memory_id"] for m in hai("memory", "list").json["entries"]] == [kept["memory_id"]]
     assert len(hai("memory", "list", "--include-archived").json["entries"]) == 2
     assert hai("memory", "archive", "--memory-id", "nothing").code == 1
+
+
+def test_undo_walks_back_through_corrections_and_other_kinds(hai, today):
+    def held():
+        day = evidence(hai, today)
+        return day["manual_stress_score"], day["strength_volume_kg"]
+
+    lift = ("intake", "gym", "--session-id", "pm", "--set-number", 1, "--weight-kg", 50)
+    hai("intake", "stress", "--score", 2)
+    hai(*lift, "--exercise", "Bench Press", "--reps", 2)
+    hai("intake", "stress", "--score", 4)
+    hai(*lift, "--exercise", "Bnech Pres", "--reps", 3)
+    hai("intake", "stress", "--score", 5)
+    states = []
+    for _ in range(5):
+        states.append(held())
+        assert hai("intake", "undo").code == 0
+    assert states == [(5, 250), (4, 250), (4, 100), (2, 100), (2, None)]
+    assert all(row["superseded"] for row in hai("export", "intakes").json)
+    assert hai("intake", "undo").code == 3
+
+
+def test_a_mistyped_year_is_doubted_and_can_be_undone_later(hai, today):
+    slip = hai("intake", "stress", "--score", 2, "--as-of", today - timedelta(3650)).json
+    assert slip["warnings"] == ["That date is 3,650 days ago."]
+    assert hai("intake", "log", "--set", "sleep_hours=7:30").json["warnings"] == []
+    hai("intake", "undo", "--submission-id", slip["submission_id"])
+    assert [row["sleep_hours"] for row in hai("export", "evidence").json] == [7.5]
+
+
+def test_food_that_does_not_add_up_and_an_unknown_session_are_doubted(hai):
+    macros = ("--protein-g", 140, "--carbs-g", 300, "--fat-g", 70)
+    assert (
+        "2,390 kcal, not 260"
+        in hai("intake", "nutrition", "--calories", 260, *macros, "--text").out
+    )
+    assert "intervls" in check_in(hai, "intervls")["warnings"][0]
+    assert check_in(hai, "Hill intervals")["warnings"] == []

@@ -4,7 +4,7 @@ import sys
 from datetime import timedelta
 
 from health_assets.demo.athlete import write_history
-from tests.support.days import GOOD, check_in, steady
+from tests.support.days import GOOD, check_in, proposal, saved, steady
 from tests.support.spreadsheet import import_days
 
 
@@ -107,3 +107,24 @@ def test_load_alone_does_not_promise_any_effort_after_a_short_night(hai, today, 
     assert verdict.startswith("Go, but skip hard sessions")
     assert reason == "You slept 6.6 h, and your week's load is as usual."
     assert hai("today", "--as-of", today - timedelta(1)).out.startswith("Go: any effort")
+
+
+def test_a_breaker_on_the_planned_sport_alone_sets_the_verdict(hai, today, tmp_path):
+    import_days(hai, tmp_path, today, [day | {"run_distance_m": 0} for day in steady()])
+    hai("config", "set", "daily_log.metrics.knee_pain.max", 10)
+    limit = '{running = "cross_train_instead"}'
+    knee = f'{{metric = "knee_pain", operator = ">=", value = 4, ceilings = {limit}}}'
+    assert hai("config", "set", "circuit_breakers.knee", knee).code == 0
+    hai("intake", "log", "--set", "knee_pain=6")
+    check_in(hai, "intervals_4x4")
+    assert hai("today").out.startswith("Go easy: swap the intervals for an easy ride or swim.")
+    check_in(hai, "strength_upper")
+    told = hai("today").out
+    assert (told.startswith("Go: do the lifting"), "That limits running." in told) == (True, True)
+
+
+def test_an_agents_choice_is_named_with_its_reason(hai, today, tmp_path):
+    import_days(hai, tmp_path, today, steady())
+    path = saved(tmp_path, proposal(today, action="cross_train_instead"))
+    hai("propose", "--domain", "running", "--proposal-json", path)
+    assert "Your agent's running proposal: “The paths are icy.”" in hai("today").out
