@@ -57,11 +57,12 @@ def _charts(state: RunState) -> dict[str, dg.MetadataValue[str]]:
 
 
 def _plans(state: RunState) -> Iterator[tuple[date, Plan]]:
-    """From the run's own frames, and without the overrides, whose reasons are the user's text."""
+    """From the run's own frames, without overrides or rationales: both are people's text."""
     snapshots, *others = (_rows_by_day(state, name) for name in DAY_TABLES)
     rules = rulebook(state.run.settings).to_dicts()
     for day, (snapshot,) in snapshots.items():
         proposals, breakers, synthesis = (rows[day] for rows in others)
+        proposals = [row | {"rationale": []} for row in proposals]
         yield day, assemble(snapshot, proposals, breakers, synthesis, rules)
 
 

@@ -1,5 +1,6 @@
 """A plan as it is told to a person. The terminal, the pages and Dagster all show this."""
 
+import textwrap
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 
@@ -16,6 +17,7 @@ from sources.feeds import TYPED
 from sources.fields import READINGS
 
 _UNITS = ("hours", "ms", "kg", "m", "s", "min")
+_QUOTED_CHARS = 200
 _REVIEW = "`hai review record --followed yes|no`"
 
 
@@ -98,11 +100,14 @@ def _by_agent(plan: Plan) -> list[str]:
     # Where an agent proposes everything, saying so each time would only bury the plan.
     if len(chosen) == len(plan.recommendations):
         return []
-    return [
-        f"Your agent's {item.domain} proposal: “{' '.join(item.proposal.rationale)[:200]}” "
-        f"Now: {line_of(plan, item).advice}"
-        for item in chosen
-    ]
+    notices = []
+    for item in chosen:
+        why = textwrap.shorten(" ".join(item.proposal.rationale), _QUOTED_CHARS, placeholder="…")
+        said = f": “{why}”" if why else "."
+        notices.append(
+            f"Your agent's {item.domain} proposal{said} Now: {line_of(plan, item).advice}"
+        )
+    return notices
 
 
 def _failed_syncs(store: Store, today: date) -> list[str]:

@@ -101,7 +101,7 @@ def _breakers(plan: Plan) -> Iterator[Alarm]:
         force = _force(plan, breaker)
         effect, advice = _EFFECTS.get(force), breaker.advice
         voters = {"recovery", *(item.domain for item in plan.recommendations if item.vote)}
-        if force == Force.SOFTENS and voters.isdisjoint(breaker.ceilings):
+        if breaker.ceilings and force == Force.SOFTENS and voters.isdisjoint(breaker.ceilings):
             effect = f"That limits {' and '.join(breaker.ceilings)}."
         if breaker.state == "lifted":
             outcome = "so only hard sessions are out" if breaker.ceilings else "so it binds nothing"

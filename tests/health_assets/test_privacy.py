@@ -7,6 +7,7 @@ import sys
 import zipfile
 
 from health_assets.demo.athlete import write_history
+from tests.support.days import proposal, saved
 from tests.support.vendors import Intervals
 
 RUN_EACH = """
@@ -50,6 +51,8 @@ def test_no_credential_or_note_is_left_behind(hai, home, today, tmp_path, monkey
     monkeypatch.setenv("HAI_INTERVALS_API_KEY", key)
     monkeypatch.setenv("HAI_DEBUG", "1")
     hai("intake", "note", "--text", note)
+    own = proposal(today, "sleep", "prioritize_wind_down", rationale=[note])
+    assert hai("propose", "--domain", "sleep", "--proposal-json", saved(tmp_path, own)).code == 0
     with Intervals([{"id": str(today), "hrv": 61}]) as server:
         server.serve(home)
         results = [hai("daily")]
