@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs bench compiled
+.PHONY: demo test test-slow lint docs bench compiled
 
 demo: compiled
 	@$(BIN)/hai demo --text
 
 test: compiled
-	$(BIN)/pytest -q -n auto --dist loadfile
+	$(BIN)/pytest -q -n auto --dist loadfile -m "not slow"
+
+test-slow: compiled
+	$(BIN)/pytest -q -n auto -m slow
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -20,6 +20,7 @@ def quoted(text):
 
 
 @pytest.mark.parametrize("name", SKILLS)
+@pytest.mark.slow
 def test_every_quoted_command_runs(name, hai, home, today, tmp_path, monkeypatch):
     write_history(home, today, 35)
     issue(home, today - timedelta(1))

@@ -17,6 +17,7 @@ from tests.support.spreadsheet import import_days
         ("Pacific/Pago_Pago", "2024-03-01T10:55Z", "2024-02-29"),
     ],
 )
+@pytest.mark.slow
 def test_the_morning_run_plans_the_persons_day(hai, tmp_path, monkeypatch, zone, moment, day):
     set_clock(monkeypatch, moment)
     hai("config", "set", "profile.timezone", zone)

@@ -84,6 +84,7 @@ def test_a_proposal_that_later_evidence_breaks_gives_way_and_explain_says_so(pro
     assert sleep["set_aside"] in hai("explain", "--text").out.replace("\n    ", " ")
 
 
+@pytest.mark.slow
 def test_the_gate_waits_for_an_agent(propose, hai, today):
     hai("config", "set", "proposals", "agent")
 

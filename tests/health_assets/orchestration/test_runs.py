@@ -51,6 +51,7 @@ def test_one_day_runs_store_what_the_loop_computes(home, today):
     assert_stored_as_looped(home, today - timedelta(1), today)
 
 
+@pytest.mark.slow
 def test_each_of_90_days_computed_alone_equals_the_loop(home, today, start_validator):
     """The assets' own computation, without the seconds that Dagster adds to each run."""
     write_history(home, today, 90)

@@ -3,6 +3,7 @@
 import shutil
 from datetime import timedelta
 
+import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -20,6 +21,7 @@ DAYS_BACK, HOURS = st.integers(0, 1), st.sampled_from([5.0, SHORT_HOURS, SHORT_H
 HARD_STOP_HOURS = 6.5
 
 
+@pytest.mark.slow
 def test_commands_in_any_order(hai, home, today, tmp_path):
     class Life(RuleBasedStateMachine):
         def __init__(self):

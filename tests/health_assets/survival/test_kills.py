@@ -19,6 +19,8 @@ from tests.health_assets.survival.homes import NOTE, assert_one_chain, contents,
 from tests.support import reference_db
 from tests.support.spreadsheet import import_days
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def killed(hai, home, tmp_path):

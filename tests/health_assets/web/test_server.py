@@ -146,6 +146,7 @@ def test_a_range_and_a_day_over_graphql_while_others_write(hai, home, today, tmp
     assert ways_out("refused") == []
 
 
+@pytest.mark.slow
 def test_nothing_outlives_a_killed_server():
     with ui() as (process, _):
         assert assert_all_end(process, signal.SIGKILL) == -signal.SIGKILL
