@@ -44,6 +44,8 @@ class _Handler(BaseHTTPRequestHandler):
 class Vendor(ThreadingHTTPServer):
     """Gives the replies in `script` first, each (status, body) or (status, body, headers)."""
 
+    daemon_threads = False  # closing waits for them, so no reply runs on into the next test
+
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
