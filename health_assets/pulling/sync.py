@@ -14,6 +14,7 @@ from health_assets.credentials import Account
 from health_assets.home import Home
 from health_assets.pulling import SyncResult, spans
 from health_assets.store import raw
+from health_assets.wording import counted
 from sources.errors import Exit, HaiError, InputError
 from sources.feeds import Feed
 from sources.frames import collect
@@ -53,7 +54,7 @@ def sync(
                 _store(home, answer, today, tally)
     except Exception as error:
         message, code = _explain(account, error)
-        kept = f" The {_count(len(tally.days), 'day')} fetched so far stay." if tally.days else ""
+        kept = f" The {counted(len(tally.days), 'day')} fetched so far stay." if tally.days else ""
         return SyncResult(account.source, False, len(tally.days), message + kept, code)
     return SyncResult(account.source, True, len(tally.days), _summary(account, tally))
 
@@ -83,14 +84,10 @@ def _explain(account: Account, error: Exception) -> tuple[str, Exit]:
 
 
 def _summary(account: Account, tally: _Tally) -> str:
-    sentences = [f"{account.label}: {_count(len(tally.days), 'day')} with data."]
+    sentences = [f"{account.label}: {counted(len(tally.days), 'day')} with data."]
     if tally.rejections:
         # Without the value: this goes into a log, which holds no reading.
         one = tally.rejections[0]
-        count = _count(len(tally.rejections), "value")
+        count = counted(len(tally.rejections), "value")
         sentences.append(f"Left out {count} ({one.where}: {one.field} {one.reason}).")
     return " ".join([*sentences, *tally.hints])
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
