@@ -33,6 +33,12 @@ REDUCE_DEFICIT: Final = "reduce_calorie_deficit"
 # The caveat that makes a session that goes ahead an easy one.
 CONVERSATIONAL: Final = "keep_effort_conversational"
 
+# Recovery's bands that make running's view of recovery "compromised", whatever the watch says.
+COMPROMISING_BANDS: Final = {
+    "sleep_debt_band": ("moderate", "elevated"),
+    "resting_hr_band": ("well_above",),
+}
+
 ACTIONS: Final[dict[str, tuple[str, ...]]] = {
     "recovery": (PROCEED, ZONE_2, MOBILITY, REST, DEFER, ESCALATE),
     "running": (RUN, TEMPO, EASY_AEROBIC, CROSS_TRAIN, REST, DEFER, ESCALATE),

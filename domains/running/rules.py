@@ -20,6 +20,7 @@ from domains.conditions import (
 )
 from domains.model import Advice, Band, Domain, Doubt, Measure, Rule, graded, penalties, status
 from domains.vocabulary import (
+    COMPROMISING_BANDS,
     CONVERSATIONAL,
     CROSS_TRAIN,
     EASY_AEROBIC,
@@ -90,8 +91,7 @@ ADJACENT = Band(
             "compromised",
             any_of(
                 Compare(_READINESS, "<", f"{_ADJACENT}.compromised_max_training_readiness_pct"),
-                is_("sleep_debt_band", "moderate", "elevated"),
-                is_("resting_hr_band", "well_above"),
+                *(is_(band, *values) for band, values in COMPROMISING_BANDS.items()),
             ),
         ),
         (

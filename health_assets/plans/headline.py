@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from domains.vocabulary import (
+    COMPROMISING_BANDS,
     CROSS_TRAIN,
     EASY_AEROBIC,
     ESCALATE,
@@ -157,8 +158,7 @@ def _weak(plan: Plan, item: Recommendation) -> Iterator[tuple[tuple[int, int], s
 def _explained_by_recovery(plan: Plan) -> bool:
     """Sleep or pulse compromise running's view of recovery too, however good the watch's score."""
     bands = recovery.proposal.bands if (recovery := plan.of("recovery")) else {}
-    short_night = bands.get("sleep_debt_band") in ("moderate", "elevated")
-    return short_night or bands.get("resting_hr_band") == "well_above"
+    return any(bands.get(band) in values for band, values in COMPROMISING_BANDS.items())
 
 
 def _missing(plan: Plan) -> str:
