@@ -7,6 +7,7 @@ from typing import Any, Final, Literal, Self, get_args
 
 from sources.fields import Field
 from sources.sports import TERMS
+from sources.steps import Step
 
 Intensity = Literal["easy", "moderate", "hard", "long", "race"]
 Priority = Literal["A", "B", "C"]
@@ -29,6 +30,8 @@ SESSION_FIELDS = {
         Field("intensity", "How hard it is", kind="text", choices=INTENSITIES),
         Field("minutes", "Its planned length", 1, 2880, "integer"),
         Field("load", "Its planned load", 0, 5000),
+        Field("distance_m", "Its planned distance", 1, 2_000_000),
+        Field("goal_time_s", "The time that a race should take", 10, 172_800, "integer"),
         Field("title", "What the person calls it", kind="text"),
         Field("priority", "How much a race matters", kind="text", choices=get_args(Priority)),
     )
@@ -48,7 +51,8 @@ _TYPES = {
 class Session:
     """What is not stated is None. `muscles` are the groups that a lifting session works.
 
-    `named_type` is the `planned_session_type` that its words gave, if they gave one.
+    `named_type` is the `planned_session_type` that its words gave, if they gave one. `note` says
+    where a programme's session stands, as in "Week 4 of 10 to the half marathon".
     """
 
     date: date
@@ -61,12 +65,17 @@ class Session:
     priority: str | None = None
     named_type: str | None = None
     session_id: str = ""
+    distance_m: float | None = None
+    goal_time_s: int | None = None
+    steps: tuple[Step, ...] = ()
+    note: str | None = None
 
     @classmethod
     def of(cls, row: Mapping[str, Any]) -> Self:
-        """From a table's row, which may have more columns."""
-        values = {field.name: row[field.name] for field in fields(cls)}
+        """Reads a table's row or a journal entry, which may have more keys, or fewer."""
+        values = {field.name: row[field.name] for field in fields(cls) if field.name in row}
         values["muscles"] = tuple(row["muscles"])
+        values["steps"] = tuple(Step(**step) for step in row.get("steps") or ())
         return cls(**values)
 
     @property

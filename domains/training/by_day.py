@@ -11,7 +11,7 @@ from sources.sessions import ENDURANCE_SPORTS, PACED_SPORTS
 _SPORT = pl.col("sport")
 # Commuting by bike makes no runner a cyclist: running is the main sport from half as many days.
 _RUN_WEIGHT = 2
-_PLAN_SOURCES = {"intervals_icu": "calendar", "vendor": "calendar"}
+_PLAN_SOURCES = {"intervals_icu": "calendar", "vendor": "calendar", "coach": "calendar"}
 
 
 def by_day(

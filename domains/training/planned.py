@@ -7,32 +7,21 @@ from datetime import date
 import polars as pl
 
 from domains.settings import DomainSettings
+from domains.training.schema import CALENDAR as CALENDAR
+from domains.training.schema import SESSION as SESSION
 from sources.feeds import DAILY_CSV, TYPED
 from sources.merge.columns import source_of
 from sources.session_text import read_sessions
 from sources.sessions import BY_DEMAND, REST, Session
 from sources.status import LASTING, Spell
 
-SESSION = pl.Schema(
-    {
-        "date": pl.Date(),
-        **dict.fromkeys(("session_id", "sport", "intensity"), pl.String()),
-        "minutes": pl.Int64(),
-        "load": pl.Float64(),
-        "muscles": pl.List(pl.String),
-        **dict.fromkeys(("title", "priority", "named_type", "session_type"), pl.String()),
-    }
-)
-# A session's `state` is planned, or says why its day is empty: moved or removed. Any other row
-# is a span through `until`, and its state is the status.
-CALENDAR = pl.Schema({**SESSION, "source": pl.String(), "state": pl.String(), "until": pl.Date()})
-
 _SAID_BY = {TYPED: "check_in", "reference": "check_in", DAILY_CSV: "daily_csv"}
 _SAID = pl.col("source").is_in(list(_SAID_BY.values()))
 # A vendor's word for the day stands in where its calendar was pulled without the sessions.
-_ORDER = ("calendar", "intervals_icu", "vendor", "week")
+_ORDER = ("calendar", "intervals_icu", "vendor", "coach", "week")
 _IS_SPAN = pl.col("state").is_in(LASTING)
 _STATED = ("sport", "intensity", "minutes", "load", "title", "priority", "named_type")
+_STATED += ("distance_m", "goal_time_s", "note")
 
 
 def frame_of(sessions: Iterable[Session]) -> pl.DataFrame:
@@ -132,7 +121,7 @@ def _with_check_ins(
     )
     # Today's form offers a calendar's session by its type, which says less than the session.
     by_type = (pl.col("session_type") == pl.col("session_type_same")) & (
-        pl.col("source_same").is_in(_ORDER[:2])
+        pl.col("source_same").is_in(["calendar", "intervals_icu", "coach"])
     )
     pairs = (
         said.join(others, on="date", suffix="_same")
@@ -147,6 +136,7 @@ def _with_check_ins(
         .then("muscles")
         .otherwise("muscles_same"),
         session_id="session_id_same",
+        steps="steps_same",
     ).select(*said.columns, "moved")
     new = said.join(pairs, on=["date", "session_id"], how="anti").with_columns(moved=False)
     hardest = repeated.group_by("date").agg(hardest=_demand().min())

@@ -12,8 +12,10 @@ CALENDAR = {
     "named_type": column(
         "The session type that its title names", _TYPED, "pull.planned_named_type"
     ),
+    "steps": column("Its warm-up, repeats and recoveries, where they are planned", _TYPED),
+    "note": column("Where it stands in a programme", _TYPED),
     "session_type": column("It, as a planned_session_type", "calendar.sport", "calendar.intensity"),
-    "source": column("Whose it is: calendar, intervals_icu or week", "pull.source"),
+    "source": column("Whose it is: calendar, intervals_icu, coach or week", "pull.source"),
     "state": column("Planned, moved away or removed; for a span, its status", _TYPED, "pull.kind"),
     "until": column("A span's last day; empty while it is open", _TYPED, "pull.status_until"),
 }
