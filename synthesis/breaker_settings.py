@@ -180,6 +180,13 @@ DEFAULT_BREAKERS = {
     "resting_hr_over_usual": _default(
         "resting_hr_sd_out >= 2", "firm", "recovery", ceilings=ladders.SOFTENED
     ),
+    "after_big_day": _default(
+        "load_over_big_day > 1",
+        "liftable",
+        "load",
+        ceilings=ladders.SOFTENED,
+        exit="One easier day",
+    ),
     "check_in_sore": _default(
         "soreness_rank >= 3",
         "firm",

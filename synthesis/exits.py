@@ -69,7 +69,7 @@ GAUGES = {
         metric: Gauge(metric.replace("_", " ").capitalize(), None)
         for metric in (
             *("status_unwell", "injury_bars_hard_sessions", "strain_sd", "vitals_out"),
-            *("strain_points", "soreness_rank", "energy_rank"),
+            *("strain_points", "soreness_rank", "energy_rank", "load_over_big_day"),
         )
     },
     "energy_level": Gauge("Energy", "yours is"),

@@ -20,6 +20,7 @@ _NOT_PENALISED = (
     *("status_unwell", "back_from_unwell", "status_injured"),
     *("injured_session", "injured_running", "injured_lifting"),
     *("check_in_sore", "check_in_low_energy"),
+    "after_big_day",  # One training day in ten is a big one, however well the week went.
 )
 # One fever trips all of these, so together they cost what one breaker does. Gravest first.
 _OF_VITALS = (

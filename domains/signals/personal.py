@@ -16,6 +16,7 @@ _SHORT_NIGHT = "policy.sleep.r_chronic_deprivation_hours"
 _WEEK_THAT_MATTERS = 200
 _REGULAR_DAYS = 10
 _MOST_EASY_DAYS_BACK = 7
+_BIG_DAY_SHARE, _BIG_DAY_WINDOW_DAYS, _TRAINING_DAYS_NEEDED = 0.9, 90, 14
 
 _usual = partial(Signal, category="sleep", reads=("sleep_hours",), over=Series(("sleep_hours",)))
 _own = partial(_usual, over="windows")
@@ -75,6 +76,15 @@ def _ratio_that_matters(d: Days) -> Expr:
     irregular = uneven | (d.count(d.value > 0, 21).shift(7) < _REGULAR_DAYS * 3 / 4)
     # The ratio that a week of that size would give. Small weeks before it give the highest.
     return d.only_if(irregular, (_WEEK_THAT_MATTERS / weeks.list.mean()).clip(0, 99).round(2))
+
+
+def _big_day_load(d: Days) -> Expr:
+    """Unknown with fixed lines, which turns the rule on big days off."""
+    trained = d.only_if((d.value > 0) & d.settings.calibration.personal, d.value)
+    line = trained.rolling_quantile(
+        _BIG_DAY_SHARE, "linear", _BIG_DAY_WINDOW_DAYS, min_samples=_TRAINING_DAYS_NEEDED
+    )
+    return line.shift().round(2)
 
 
 def easy_days_owed(spell_days: Expr) -> Expr:
@@ -175,6 +185,17 @@ PERSONAL = {
     "load_ratio_that_matters": _load(
         "For irregular weeks, the ratio at which this one would reach a load of 200",
         compute=_ratio_that_matters,
+        over="load",
+    ),
+    "big_day_load": _load(
+        "The load that 90% of your training days stayed under: of 90 days, given 14",
+        compute=_big_day_load,
+        over="load",
+    ),
+    "load_over_big_day": _load(
+        "Yesterday's load over that of a big day",
+        compute=lambda d: d.ratio(d.value.round(2), _big_day_load(d), 3),
+        says="yesterday was one of your biggest training days",
         over="load",
     ),
     "load_return_factor": _said(

@@ -182,3 +182,36 @@ def test_a_metric_of_the_log_may_have_a_signals_name(hai):
     signals = hai("export", "signals").json[-1]
     assert (signals["my_fatigue"], signals["fatigue"]) == (9, None)
     assert [row["breaker"] for row in hai("export", "breakers").json] == ["worn_out"]
+
+
+def trained(days):
+    """Four days a week, with loads from 60 to 100."""
+    week = (60, 0, 80, 0, 70, 100, 0)
+    return [{"sleep_hours": 7.6, "training_load": week[n % 7]} for n in range(days)]
+
+
+def after(load, days=56):
+    night = {"sleep_hours": 7.6}
+    return [*trained(days), night | {"training_load": load}, night | INTERVALS]
+
+
+@pytest.mark.parametrize(("load", "verdict"), [(100, "go"), (110, "easy")])
+def test_the_day_after_a_load_above_the_90th_percentile_is_easy(lived, load, verdict):
+    *before, today = lived(after(load))
+    assert (today["big_day_load"], today["verdict"]) == (100, verdict)
+    assert today["tripped"] == ["after_big_day"] * (verdict == "easy")
+    assert not any("after_big_day" in day["tripped"] for day in before)
+
+
+def test_a_big_day_needs_14_training_days(lived):
+    assert lived(after(110, days=23))[-1]["big_day_load"] is None
+
+
+def test_fixed_lines_know_no_big_day(lived, hai):
+    assert hai("config", "set", "calibration.personal", "false").code == 0
+    assert lived(after(110))[-1]["tripped"] == []
+
+
+def test_a_good_hrv_lifts_the_rule_on_big_days(lived):
+    today = lived([day | {"hrv_rmssd_ms": 55} for day in after(110)])[-1]
+    assert (today["tripped"], today["verdict"]) == (["after_big_day"], "go")
