@@ -21,7 +21,7 @@ from health_assets.base.home import Home
 from health_assets.base.output import columns
 from health_assets.ingest.files import import_paths
 from health_assets.pipeline.loop import run_stages
-from health_assets.pipeline.stages import Run
+from health_assets.pipeline.model import Run
 from health_assets.settings.edit import change
 from health_assets.settings.load import load_settings
 from health_assets.store import raw
@@ -40,6 +40,7 @@ REST, GO = VERDICT == "rest", VERDICT == "go"
 @dataclass(frozen=True)
 class Person:
     name: str
+    home: Home
     run: Run
     given: dict[str, pl.DataFrame]
     evidence: pl.DataFrame
@@ -50,7 +51,9 @@ class Person:
         if changes is not None:
             is_day = pl.col("kind") == "day"
             pull = pl.concat([pull.filter(is_day).update(changes, on="date"), pull.filter(~is_day)])
-        plans = run_stages(self.run, "synthesis", given=self.given | {"pull": pull})["synthesis"]
+        plans = run_stages(self.home, self.run, "synthesis", given=self.given | {"pull": pull})[
+            "synthesis"
+        ]
         verdicts = plans.unique("date").select("date", "verdict", "decided_by")
         nights = self.evidence.drop_nulls("sleep_hours").slice(FIRST_NIGHT - 1)
         return nights.join(verdicts, on="date", maintain_order="left")
@@ -63,9 +66,9 @@ def person(path: Path, folder: Path) -> Person:
     import_paths(home, [path])
     settings = load_settings(home)
     dates = raw.read(home, settings.evidence_fields())["date"].sort()
-    run = Run(home, settings, dates[0], dates[-1])
-    frames = run_stages(run, "clean")
-    return Person(path.stem, run, {n: frames[n] for n in ("pull", "intake")}, frames["clean"])
+    run = Run(settings, dates[0], dates[-1])
+    frames = run_stages(home, run, "clean")
+    return Person(path.stem, home, run, {n: frames[n] for n in ("pull", "intake")}, frames["clean"])
 
 
 def _earlier(name: str, measure: Callable[..., pl.Expr], ln: bool = False) -> pl.Expr:

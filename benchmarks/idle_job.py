@@ -1,6 +1,6 @@
-"""`python -m benchmarks.idle_job GRAPH`: what Dagster takes for steps that do nothing.
+"""`python -m benchmarks.idle_job graph()`: what Dagster takes for steps that do nothing.
 
-GRAPH is JSON that gives each asset's inputs; without it, ours is printed. The run is stored as
+graph() is JSON that gives each asset's inputs; without it, ours is printed. The run is stored as
 those of `hai daily` are.
 """
 
@@ -13,9 +13,9 @@ from datetime import date
 
 def our_graph() -> dict[str, list[str]]:
     from health_assets.orchestration.assets import ISSUED_PLAN
-    from health_assets.pipeline.stages import STAGES
+    from health_assets.pipeline.loop import graph
 
-    return {name: [*stage.inputs] for name, stage in STAGES.items()} | {ISSUED_PLAN: ["synthesis"]}
+    return {name: [*stage.inputs] for name, stage in graph().items()} | {ISSUED_PLAN: ["synthesis"]}
 
 
 def run(graph: dict[str, list[str]]) -> None:

@@ -12,7 +12,7 @@ from health_assets.actions.demo.athlete import write_history
 from health_assets.base import clock
 from health_assets.base.home import Home
 from health_assets.pipeline.loop import run_stages
-from health_assets.pipeline.stages import Run
+from health_assets.pipeline.model import Run
 from health_assets.settings.load import load_settings
 
 DAYS = 3650
@@ -22,10 +22,10 @@ def measure(folder: Path, runs: int) -> dict[str, float]:
     home = Home.at(folder / "stages")
     today = clock.today(home)
     write_history(home, today, DAYS)
-    run = Run(home, load_settings(home), today, today)
-    inputs = {name: frame for name, frame in run_stages(run).items() if name != "breakers"}
-    all_s = _median_s(runs, lambda: run_stages(run))
-    breakers_s = _median_s(runs, lambda: run_stages(run, "breakers", given=inputs))
+    run = Run(load_settings(home), today, today)
+    inputs = {name: frame for name, frame in run_stages(home, run).items() if name != "breakers"}
+    all_s = _median_s(runs, lambda: run_stages(home, run))
+    breakers_s = _median_s(runs, lambda: run_stages(home, run, "breakers", given=inputs))
     files, empty = _intervals_files(folder, today), Home.at(folder / "imported")
     imported = hai(empty, "import", *files) + hai(empty, "today")
     return {

@@ -1,10 +1,11 @@
 """The exercise catalogue of a home: the bundled lifts, and those that the user has added."""
 
+import json
 import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cache
-from typing import Any, NoReturn, get_args
+from typing import TYPE_CHECKING, Any, NoReturn, get_args
 
 from health_assets.base import clock
 from health_assets.base.bundled import DATA
@@ -15,6 +16,9 @@ from sources import catalogue
 from sources.catalogue import MUSCLE_GROUPS, Catalogue, Category, Equipment, Exercise
 from sources.errors import InputError
 from sources.fields import SET_FIELDS
+
+if TYPE_CHECKING:
+    import polars as pl
 
 KIND = "exercise"
 MAX_ALIASES = 50
@@ -41,7 +45,15 @@ def bundled() -> Catalogue:
 
 
 def catalogue_of(store: Store) -> Catalogue:
-    own = [Exercise.from_data(entry.data) for entry in store.entries(KIND)]
+    return _with([Exercise.from_data(entry.data) for entry in store.entries(KIND)])
+
+
+def catalogue_in(intake: "pl.DataFrame") -> Catalogue:
+    added = intake.filter(kind=KIND).sort("seq")["data"]
+    return _with([Exercise.from_data(json.loads(data)) for data in added])
+
+
+def _with(own: Sequence[Exercise]) -> Catalogue:
     return Catalogue([*bundled(), *own]) if own else bundled()
 
 

@@ -17,17 +17,21 @@ _Types = Mapping[str, pl.DataType | type[pl.DataType]]
 
 
 def standing_entries(store: Store, last: date) -> pl.DataFrame:
+    """The person's own lifts count on every day, whenever they were added."""
     return store.frame(
         "SELECT date, seq, kind, entry_id, actor, recorded_at, data FROM entry_history "
-        "WHERE NOT superseded AND list_contains(?, kind) AND date <= ? ORDER BY date, seq",
+        "WHERE NOT superseded AND list_contains(?, kind) AND (date <= ? OR kind = 'exercise') "
+        "ORDER BY date, seq",
         giving("values", "sets", "status", "data"),
         last,
     )
 
 
 def issued_recommendations(store: Store, last: date) -> pl.DataFrame:
+    """Without the review question, which may quote the user's reason for an override."""
     return store.frame(
-        "SELECT *, daily_plan_id NOT IN (SELECT daily_plan_id FROM current_plans) AS superseded "
+        "SELECT * EXCLUDE (review_question), "
+        "daily_plan_id NOT IN (SELECT daily_plan_id FROM current_plans) AS superseded "
         "FROM recommendations WHERE date <= ? ORDER BY date, rowid",
         last,
     )
@@ -109,11 +113,8 @@ def reviews(issued: pl.DataFrame, intake: pl.DataFrame, synthesis: pl.DataFrame)
     ).unnest("said")
     latest = outcomes.drop("date").unique("recommendation_id", keep="last")
     now = synthesis.select("date", "domain", reconstructed_action="action")
-    # A review question may quote an override's reason, which is the user's text.
-    return (
-        issued.drop("review_question")
-        .join(latest, on="recommendation_id", how="left", maintain_order="left")
-        .join(now, on=["date", "domain"], how="left", maintain_order="left")
+    return issued.join(latest, on="recommendation_id", how="left", maintain_order="left").join(
+        now, on=["date", "domain"], how="left", maintain_order="left"
     )
 
 

@@ -28,8 +28,8 @@ KINDS = {
     "gym": Kind("sets", intake=True),
     "status": Kind("status", intake=True),
     "note": Kind("nothing", intake=True),
-    "exercise": Kind("nothing", intake=True, lasts=True),
-    # The calendar's stages read these from the journal: `intake` ends today, and holds no title.
+    "exercise": Kind("data", intake=True, lasts=True),
+    # These reach the stages through `standing`: `intake` ends today, and holds no title.
     "session": Kind("nothing", intake=True, lasts=True),
     "session_suggestion": Kind("nothing"),
     "suggestion_answer": Kind("nothing"),

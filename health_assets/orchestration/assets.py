@@ -14,7 +14,9 @@ from health_assets.orchestration.day_metadata import Metadata, day_metadata, pla
 from health_assets.orchestration.days import BACKFILL, HOW_TO_TAG
 from health_assets.orchestration.resources import Checker, HomeResource, Sources, evaluation
 from health_assets.pipeline.checks import Check, checks_of
-from health_assets.pipeline.stages import STAGES, Stage
+from health_assets.pipeline.loop import make
+from health_assets.pipeline.model import Asset
+from health_assets.pipeline.roots import Root
 from health_assets.plans.document import Plan
 from health_assets.store.database import open_store
 from sources.errors import InputError
@@ -25,19 +27,21 @@ _PRIORITY = "dagster/priority"
 
 
 def stage_asset(
-    stage: Stage, partitions: dg.DailyPartitionsDefinition, metadata: Metadata
+    stage: Asset, partitions: dg.DailyPartitionsDefinition, metadata: Metadata
 ) -> dg.AssetsDefinition:
     """Its checks run inside its step, so rows that fail them are not stored."""
     checks = checks_of(stage.name)
+    fetches = isinstance(stage, Root) and stage.fetches
 
     @dg.asset(
         name=stage.name,
         ins={name: dg.AssetIn(name) for name in stage.inputs},
+        deps=stage.after if isinstance(stage, Root) else (),
         group_name=stage.group,
         kinds={"polars", "duckdb"},
         partitions_def=partitions if stage.partitioned else None,
         backfill_policy=dg.BackfillPolicy.single_run() if stage.partitioned else None,
-        op_tags={_PRIORITY: int(stage.fetches)},
+        op_tags={_PRIORITY: int(fetches)},
         check_specs=[
             dg.AssetCheckSpec(c.name, asset=stage.name, description=c.description, blocking=True)
             for c in checks
@@ -58,9 +62,11 @@ def stage_asset(
         if stage.partitioned and not (context.has_partition_key or context.has_partition_key_range):
             raise InputError(HOW_TO_TAG)
         yield from _block([check for check in checks if check.early], failure)
-        if stage.fetches and context.run.tags.get(PULL_TAG, "").lower() != "false":
+        if fetches and context.run.tags.get(PULL_TAG, "").lower() != "false":
             _fetch(context, home, sources)
-        frames[stage.name] = stage.compute(home.run, *(frames[name] for name in stage.inputs))
+        frames[stage.name] = make(
+            home.folder, home.run, stage.name, *(frames[name] for name in stage.inputs)
+        )
         yield from _block(checks, lambda check: None if check.early else failure(check))
         for day, values in day_metadata(stage, home, frames).items():
             context.add_asset_metadata(values, stage.name, day.isoformat())
@@ -106,7 +112,7 @@ def issued_plan_asset(metadata: Metadata) -> dg.AssetsDefinition:
     @dg.asset(
         name=ISSUED_PLAN,
         ins={"synthesis": dg.AssetIn()},
-        group_name=STAGES["synthesis"].group,
+        group_name="plan",
         output_required=False,
         # The plan is in the journal by then.
         io_manager_key="in_memory",

@@ -11,7 +11,7 @@ from dagster._core.definitions.metadata import RawMetadataValue
 
 from domains.vocabulary import DOMAIN_NAMES
 from health_assets.orchestration.resources import HomeResource
-from health_assets.pipeline.stages import Stage
+from health_assets.pipeline.model import Asset
 from health_assets.plans import text
 from health_assets.plans.document import Override, Plan, build
 from health_assets.plans.reading import DAY_TABLES, assemble
@@ -34,7 +34,7 @@ _SHOWN = {
 }
 
 
-def day_metadata(stage: Stage, home: HomeResource, frames: Frames) -> ByDay:
+def day_metadata(stage: Asset, home: HomeResource, frames: Frames) -> ByDay:
     """`frames` holds the stage's own and its inputs'."""
     if not stage.partitioned:
         return {}

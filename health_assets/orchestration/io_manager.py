@@ -8,9 +8,8 @@ import polars as pl
 from health_assets.orchestration.days import COMMAND
 from health_assets.orchestration.resources import Checker, HomeResource, evaluation
 from health_assets.pipeline.checks import Check, checks_of
-from health_assets.pipeline.loop import store_frames
+from health_assets.pipeline.loop import graph, store_frames
 from health_assets.pipeline.refresh import refresh
-from health_assets.pipeline.stages import STAGES
 from health_assets.store import tables
 from health_assets.store.database import open_store
 
@@ -29,12 +28,12 @@ class TableIOManager(dg.IOManager):
         self._passed: set[Check] = set()
 
     def handle_output(self, context: dg.OutputContext, obj: pl.DataFrame) -> None:
-        stage, home = STAGES[context.asset_key.to_user_string()], self._home
+        stage, home = graph()[context.asset_key.to_user_string()], self._home
         self._frames[stage.name] = obj
         self._passed.update(checks_of(stage.name))
-        has_all = STAGES.keys() <= set(context.step_context.execution_plan.step_keys_to_execute)
+        has_all = graph().keys() <= set(context.step_context.execution_plan.step_keys_to_execute)
         if has_all and (self._by_command or home.days.issues):
-            if len(self._frames) == len(STAGES):
+            if len(self._frames) == len(graph()):
                 with open_store(home.folder) as store:
                     store_frames(store, home.run, self._frames, home.made_from)
             return
@@ -65,7 +64,7 @@ class TableIOManager(dg.IOManager):
 
 
 def _upstream(name: str) -> set[str]:
-    return {name}.union(*map(_upstream, STAGES[name].inputs))
+    return {name}.union(*map(_upstream, graph()[name].inputs))
 
 
 @dg.io_manager(required_resource_keys={"home", "checker"})

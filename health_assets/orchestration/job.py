@@ -12,7 +12,7 @@ from health_assets.orchestration.assets import ISSUED_PLAN, issued_plan_asset, s
 from health_assets.orchestration.day_metadata import Metadata
 from health_assets.orchestration.io_manager import table_io_manager
 from health_assets.orchestration.resources import Checker, HomeResource, Sources
-from health_assets.pipeline.stages import STAGES
+from health_assets.pipeline.loop import graph
 
 JOB = "daily"
 
@@ -28,7 +28,9 @@ def build_definitions(
     zone = clock.zone(home).key
     partitions = dg.DailyPartitionsDefinition(start.isoformat(), timezone=zone, end_offset=1)
     with warnings.catch_warnings(action="ignore", category=dg.BetaWarning):
-        assets = [stage_asset(s, partitions, described.get(name, {})) for name, s in STAGES.items()]
+        assets = [
+            stage_asset(s, partitions, described.get(name, {})) for name, s in graph().items()
+        ]
     return dg.Definitions(
         assets=[*assets, issued_plan_asset(described.get(ISSUED_PLAN, {}))],
         jobs=[dg.define_asset_job(JOB, description="Fetch, check and plan the chosen days.")],

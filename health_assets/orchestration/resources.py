@@ -20,7 +20,7 @@ from health_assets.ingest.live import SyncResult, pull_live
 from health_assets.orchestration import upkeep
 from health_assets.orchestration.days import Days
 from health_assets.pipeline.checks import Check, Subject
-from health_assets.pipeline.stages import Run
+from health_assets.pipeline.model import Run
 from health_assets.settings.load import load_settings
 from health_assets.store import stamp
 from health_assets.store.database import open_store
@@ -68,7 +68,7 @@ class HomeResource(dg.ConfigurableResource):  # type: ignore[type-arg]
         # Taken before any input is read, so that one which changes meanwhile leaves it stale.
         assert self.made_from
         home = self.folder
-        return Run(home, load_settings(home), self.days.first, clock.today(home))
+        return Run(load_settings(home), self.days.first, clock.today(home))
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,8 @@ from health_assets.orchestration.days import COMMAND, PARTITION, RANGE_END, RANG
 from health_assets.orchestration.instance import discard_history, is_damage, open_instance
 from health_assets.orchestration.job import JOB, build_definitions
 from health_assets.orchestration.resources import Checker, Sources
+from health_assets.pipeline.loop import graph
 from health_assets.pipeline.refresh import refresh
-from health_assets.pipeline.stages import STAGES
 from health_assets.store import stamp
 from health_assets.store.database import open_store
 
@@ -89,10 +89,10 @@ def _execute(
 
 
 def _listener(progress: Progress) -> Callable[[dg.EventLogEntry], None]:
-    done = iter(range(len(STAGES)))
+    done = iter(range(len(graph())))
 
     def listen(entry: dg.EventLogEntry) -> None:
-        if entry.dagster_event_type == dg.DagsterEventType.STEP_START and entry.step_key in STAGES:
-            progress(entry.step_key, next(done), len(STAGES))
+        if entry.dagster_event_type == dg.DagsterEventType.STEP_START and entry.step_key in graph():
+            progress(entry.step_key, next(done), len(graph()))
 
     return listen

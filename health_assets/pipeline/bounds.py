@@ -5,8 +5,9 @@ from datetime import date
 import polars as pl
 
 from domains.vocabulary import DOMAIN_NAMES
+from health_assets.pipeline.model import Run
 from health_assets.pipeline.refresh import refresh
-from health_assets.pipeline.stages import STAGES, Run
+from health_assets.pipeline.stages import STAGES
 from health_assets.settings.load import load_settings
 from health_assets.store import tables
 from health_assets.store.database import Row, Store
@@ -17,6 +18,6 @@ def default_proposals(store: Store, day: date) -> dict[str, Row]:
     refresh(store, reach=day)
     settings = load_settings(store.home, {"proposals": "default"})
     *domains, intake = (tables.read(store, name, day, day) for name in (*DOMAIN_NAMES, "intake"))
-    run = Run(store.home, settings, day, day)
+    run = Run(settings, day, day)
     rows = STAGES["proposals"].compute(run, *domains, intake.filter(pl.col("kind") != "proposal"))
     return {row["domain"]: row for row in rows.to_dicts()}

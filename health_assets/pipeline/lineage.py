@@ -10,9 +10,9 @@ import polars as pl
 
 from health_assets.base import clock
 from health_assets.base.home import Home
-from health_assets.pipeline.loop import run_stages
+from health_assets.pipeline.loop import graph, run_stages
+from health_assets.pipeline.model import Run
 from health_assets.pipeline.schema import Column, Columns
-from health_assets.pipeline.stages import STAGES, Run
 from health_assets.settings.model import Settings
 from sources.errors import InputError
 
@@ -47,11 +47,11 @@ def catalogue(settings: Settings) -> Catalogue:
     """The names and types are those that the stages give on an empty home, so they cannot drift."""
     with TemporaryDirectory() as folder:
         home = Home.at(Path(folder))
-        frames = run_stages(Run(home, settings, clock.today(home), clock.today(home)))
+        frames = run_stages(home, Run(settings, clock.today(home), clock.today(home)))
     found: dict[str, Described] = {}
     declared: dict[str, Columns] = {}
     for table, frame in frames.items():
-        stage = STAGES[table]
+        stage = graph()[table]
         declared[table] = stage.columns(settings) if callable(stage.columns) else stage.columns
         for name, dtype in frame.schema.items():
             own = declared[table].get(name)

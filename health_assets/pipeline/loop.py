@@ -5,26 +5,39 @@ from datetime import date
 
 import polars as pl
 
-from health_assets.pipeline.stages import STAGES, Run
+from health_assets.base.home import Home
+from health_assets.pipeline.model import Asset, Run
+from health_assets.pipeline.roots import ROOTS
+from health_assets.pipeline.stages import STAGES
 from health_assets.settings.load import load_settings
 from health_assets.store import stamp, tables
-from health_assets.store.database import Store
+from health_assets.store.database import Store, open_store
 from synthesis.rulebook import rulebook
 
 
+def graph() -> dict[str, Asset]:
+    return {**ROOTS, **STAGES}
+
+
+def make(home: Home, run: Run, name: str, *inputs: pl.DataFrame) -> pl.DataFrame:
+    if name in STAGES:
+        return STAGES[name].compute(run, *inputs)
+    with open_store(home) as store:
+        return ROOTS[name].read(store, run)
+
+
 def run_stages(
-    run: Run, *targets: str, given: Mapping[str, pl.DataFrame] | None = None
+    home: Home, run: Run, *targets: str, given: Mapping[str, pl.DataFrame] | None = None
 ) -> dict[str, pl.DataFrame]:
-    """The frames of `targets` (default: every stage) and of all they read. Nothing is stored."""
+    """The frames of `targets` (default: every asset) and of all they read. Nothing is stored."""
     frames = dict(given or {})
 
     def frame(name: str) -> pl.DataFrame:
         if name not in frames:
-            stage = STAGES[name]
-            frames[name] = stage.compute(run, *map(frame, stage.inputs))
+            frames[name] = make(home, run, name, *map(frame, graph()[name].inputs))
         return frames[name]
 
-    for name in targets or STAGES:
+    for name in targets or graph():
         frame(name)
     return frames
 
@@ -32,14 +45,14 @@ def run_stages(
 def recompute(
     store: Store, first: date, last: date, current: stamp.Stamp, saved: stamp.Stamp | None
 ) -> None:
-    run = Run(store.home, load_settings(store.home), first, last)
+    run = Run(load_settings(store.home), first, last)
     if saved and saved.inputs == current.inputs:
         # Only a plan was issued, and only `review` reads those.
-        inputs = (tables.read(store, name) for name in STAGES["review"].inputs)
-        frames = {"review": STAGES["review"].compute(run, *inputs)}
-        tables.replace_all(store, frames, current)
+        held = {name: tables.read(store, name) for name in ("synthesis", "intake")}
+        frames = run_stages(store.home, run, "review", given=held)
+        tables.replace_all(store, {n: frames[n] for n in frames if n not in held}, current)
     else:
-        store_frames(store, run, run_stages(run), current)
+        store_frames(store, run, run_stages(store.home, run), current)
 
 
 def store_frames(

@@ -19,22 +19,24 @@ def rebuild(store: Store) -> None:
     """Stores each frame at once, and holds it only until its last reader has run."""
     import polars as pl
 
-    from health_assets.pipeline.loop import store_frames
-    from health_assets.pipeline.stages import STAGES, Run
+    from health_assets.pipeline.loop import graph, make, store_frames
+    from health_assets.pipeline.model import Run
     from health_assets.settings.load import load_settings
     from health_assets.store import tables
 
     today = clock.today(store.home)
     run, made_from = (
-        Run(store.home, load_settings(store.home), today, today),
+        Run(load_settings(store.home), today, today),
         stamp.take(store, today),
     )
     frames: dict[str, pl.DataFrame] = {}
-    waiting = list(STAGES.values())
+    waiting = list(graph().values())
     while waiting:
         stage = next(each for each in waiting if frames.keys() >= set(each.inputs))
         waiting.remove(stage)
-        frames[stage.name] = stage.compute(run, *(frames[name] for name in stage.inputs))
+        frames[stage.name] = make(
+            store.home, run, stage.name, *(frames[name] for name in stage.inputs)
+        )
         tables.replace_all(store, {stage.name: frames[stage.name]}, None)
         if frames[stage.name].height > _ROWS_WORTH_A_CHECKPOINT:
             store.db.execute("CHECKPOINT")  # until then, DuckDB holds the rows uncompressed

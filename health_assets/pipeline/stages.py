@@ -1,10 +1,7 @@
-"""The graph, listed once. The Dagster assets and the refresh loop are both made from it."""
+"""The stages, listed once. Each sees its inputs and the settings; only `roots` read the home."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from datetime import date
 from functools import partial
-from typing import Literal
 
 import polars as pl
 
@@ -13,19 +10,13 @@ from domains.endurance import endurance
 from domains.signals.acwr import acwr as load_ratios
 from domains.signals.snapshot import snapshot as morning_signals
 from domains.signals.windows import windows as rolling_windows
-from health_assets.base.home import Home
 from health_assets.ledger import frames as ledger
-from health_assets.ledger.calendar import answered
-from health_assets.ledger.exercises import catalogue_at
+from health_assets.ledger.exercises import catalogue_in
 from health_assets.pipeline import calendar_columns as ahead
 from health_assets.pipeline import columns
-from health_assets.pipeline.calendar import calendar_frame
+from health_assets.pipeline.model import Compute, Group, Run, Stage
 from health_assets.pipeline.schema import Schema
-from health_assets.settings.model import Settings
-from health_assets.store import raw
-from health_assets.store.database import open_store
 from sources import merge
-from sources.merge.agents import admitted
 from sources.merge.done import workouts
 from sources.merge.sets import sets
 from synthesis.ahead.outlook import outlook
@@ -35,42 +26,6 @@ from synthesis.insights import insights
 from synthesis.plan import synthesize
 from synthesis.proposals import proposals
 
-
-@dataclass(frozen=True)
-class Run:
-    """The days asked for. Frames begin at `first`, or at the first evidence if that is earlier."""
-
-    home: Home
-    settings: Settings
-    first: date
-    last: date
-
-
-Compute = Callable[..., pl.DataFrame]
-Group = Literal["evidence", "signals", "domains", "plan", "feedback"]
-
-
-@dataclass(frozen=True)
-class Stage:
-    """`compute` takes the run, then a frame for each input, which holds all of the run's days.
-
-    `columns` describes those that the frame has, less any passed on from an input under the same
-    name. A Dagster run stores the days of its partitions. Of a stage that `writes_history` it
-    stores the earlier days too, and of one that is not `partitioned`, every row. Before one that
-    `fetches`, it asks the sources for what is new.
-    """
-
-    name: str
-    inputs: tuple[str, ...]
-    compute: Compute
-    description: str
-    group: Group
-    columns: Schema
-    partitioned: bool = True
-    writes_history: bool = False
-    fetches: bool = False
-
-
 STAGES: dict[str, Stage] = {}
 
 
@@ -78,38 +33,36 @@ def stage(
     name: str, *inputs: str, group: Group, columns: Schema, **flags: bool
 ) -> Callable[[Compute], Compute]:
     def declare(compute: Compute) -> Compute:
-        STAGES[name] = Stage(name, inputs, compute, compute.__doc__ or "", group, columns, **flags)
+        STAGES[name] = Stage(
+            name=name,
+            inputs=inputs,
+            compute=compute,
+            description=compute.__doc__ or "",
+            group=group,
+            columns=columns,
+            **flags,
+        )
         return compute
 
     return declare
 
 
-@stage("pull", group="evidence", columns=columns.pull, writes_history=True, fetches=True)
-def _pull(run: Run) -> pl.DataFrame:
-    """What each source gave: daily values, workouts and sets, before the merge."""
-    fields = run.settings.evidence_fields()
-    records = admitted(raw.read(run.home, fields), fields)
-    return records.filter(pl.col("date") <= run.last)
-
-
-@stage("intake", group="evidence", columns=columns.INTAKE, writes_history=True)
-def _intake(run: Run) -> pl.DataFrame:
-    """What the person or an agent entered, from the journal, less what was corrected."""
-    with open_store(run.home) as store:
-        return ledger.standing_entries(store, run.last)
+def part(standing: pl.DataFrame, name: str) -> pl.DataFrame:
+    """The rows of `standing` that one of `roots.PARTS` gave."""
+    return standing[name].drop_nulls().struct.unnest()
 
 
 @stage("clean", "pull", "intake", group="evidence", columns=columns.clean, writes_history=True)
 def _clean(run: Run, pull: pl.DataFrame, intake: pl.DataFrame) -> pl.DataFrame:
     """The evidence: one row a day, each field from one source."""
     records = _records(run, pull, intake)
-    return merge.clean(records, catalogue_at(run.home), run.settings, run.first, run.last)
+    return merge.clean(records, catalogue_in(intake), run.settings, run.first, run.last)
 
 
 @stage("sets", "pull", "intake", group="evidence", columns=columns.SETS)
 def _sets(run: Run, pull: pl.DataFrame, intake: pl.DataFrame) -> pl.DataFrame:
     """Each set that was lifted, once, with its muscles and its estimated 1RM."""
-    return sets(_records(run, pull, intake), catalogue_at(run.home), run.settings.merge)
+    return sets(_records(run, pull, intake), catalogue_in(intake), run.settings.merge)
 
 
 @stage("workouts", "pull", "clean", group="evidence", columns=columns.WORKOUTS)
@@ -118,11 +71,10 @@ def _workouts(run: Run, pull: pl.DataFrame, clean: pl.DataFrame) -> pl.DataFrame
     return workouts(pull, clean, run.settings.merge)
 
 
-@stage("calendar", "pull", "intake", group="evidence", columns=ahead.CALENDAR, partitioned=False)
-def _calendar(run: Run, pull: pl.DataFrame, intake: pl.DataFrame) -> pl.DataFrame:
-    """Planned sessions and spans, yours and intervals.icu's. It reads past its inputs' last day."""
-    with open_store(run.home) as store:
-        return calendar_frame(store, run.last)
+@stage("calendar", "standing", group="evidence", columns=ahead.CALENDAR, partitioned=False)
+def _calendar(run: Run, standing: pl.DataFrame) -> pl.DataFrame:
+    """Planned sessions and spans, yours and intervals.icu's."""
+    return part(standing, "calendar")
 
 
 def _records(run: Run, pull: pl.DataFrame, intake: pl.DataFrame) -> pl.DataFrame:
@@ -179,12 +131,12 @@ def _classify(
 for _name, _domain in registry.DOMAINS.items():
     _inputs = ("snapshot", "thresholds", *["recovery"] * _domain.reads_recovery)
     STAGES[_name] = Stage(
-        _name,
-        _inputs,
-        partial(_classify, _name),
-        _domain.description,
-        "domains",
-        columns.domain(_domain),
+        name=_name,
+        inputs=_inputs,
+        compute=partial(_classify, _name),
+        description=_domain.description,
+        group="domains",
+        columns=columns.domain(_domain),
     )
 
 
@@ -255,7 +207,7 @@ def _sessions(
 
 @stage(
     "ahead",
-    *("sessions", "calendar", "clean", "workouts", "snapshot", "synthesis"),
+    *("sessions", "calendar", "clean", "workouts", "snapshot", "synthesis", "standing"),
     group="plan",
     columns=ahead.AHEAD,
     partitioned=False,
@@ -268,21 +220,21 @@ def _ahead(
     workouts: pl.DataFrame,
     snapshot: pl.DataFrame,
     synthesis: pl.DataFrame,
+    standing: pl.DataFrame,
 ) -> pl.DataFrame:
     """Load, fitness and form through the planned days, and suggestions to move, ramp or taper."""
-    with open_store(run.home) as store:
-        closed = answered(store)
+    closed = set(part(standing, "answer")["id"])
     return outlook(
         sessions, calendar, clean, workouts, snapshot, synthesis, closed, run.settings, run.last
     )
 
 
-@stage("review", "synthesis", "intake", group="feedback", columns=columns.REVIEW)
-def _review(run: Run, synthesis: pl.DataFrame, intake: pl.DataFrame) -> pl.DataFrame:
+@stage("review", "synthesis", "intake", "standing", group="feedback", columns=columns.REVIEW)
+def _review(
+    run: Run, synthesis: pl.DataFrame, intake: pl.DataFrame, standing: pl.DataFrame
+) -> pl.DataFrame:
     """Each issued recommendation, with its outcome and what the rules make of that day now."""
-    with open_store(run.home) as store:
-        issued = ledger.issued_recommendations(store, run.last)
-    return ledger.reviews(issued, intake, synthesis)
+    return ledger.reviews(part(standing, "recommendation"), intake, synthesis)
 
 
 @stage("insights", "snapshot", "recovery", group="feedback", columns=columns.INSIGHTS)

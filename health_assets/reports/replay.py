@@ -14,8 +14,9 @@ from health_assets.base.home import Home
 from health_assets.base.output import columns
 from health_assets.pipeline.decisions import read_decisions
 from health_assets.pipeline.loop import run_stages
+from health_assets.pipeline.model import Run
 from health_assets.pipeline.refresh import fresh_store
-from health_assets.pipeline.stages import STAGES, Run
+from health_assets.pipeline.stages import STAGES
 from health_assets.plans.rule_words import title
 from health_assets.reports.lines import Standing, chances, newest_day, standing
 from health_assets.settings.load import (
@@ -113,8 +114,8 @@ def replay(
         calendar = tables.read(store, "clean", columns="date, field_sources")
         newest = newest_day(calendar)
         drawn = tables.read(store, "thresholds", newest, newest)
-    run = Run(home, tried, calendar["date"][0], calendar["date"][-1])
-    rerun = run_stages(run, "synthesis", given=given)
+    run = Run(tried, calendar["date"][0], calendar["date"][-1])
+    rerun = run_stages(home, run, "synthesis", given=given)
     within = pl.col("date").is_between(first, last)
     after = {name: rerun[name].filter(within) for name in before}
     days = calendar.filter(within).select(has_data=has_data())

@@ -74,9 +74,9 @@ def read_facts(home: Home, settings: Settings, day: date) -> Facts:
         if saved and saved.inputs == stamp.take(store, day).inputs:
             return _gather(store.db, settings, day)
     from health_assets.pipeline.loop import run_stages
-    from health_assets.pipeline.stages import Run
+    from health_assets.pipeline.model import Run
 
-    frames = run_stages(Run(home, settings, day, day), *_TABLES)
+    frames = run_stages(home, Run(settings, day, day), *_TABLES)
     with duckdb.connect(config={"autoinstall_known_extensions": False}) as db:
         for name in _TABLES:
             db.register(name, frames[name])

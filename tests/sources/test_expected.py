@@ -8,7 +8,7 @@ import pytest
 
 from health_assets.ingest.files import import_paths
 from health_assets.pipeline.loop import run_stages
-from health_assets.pipeline.stages import Run
+from health_assets.pipeline.model import Run
 from health_assets.settings.load import load_settings
 from tests.conftest import SHARED
 
@@ -52,7 +52,7 @@ def test_facts_of_whole_exports(entry, shared, home, hai):
 
 def check(facts, home):
     days = [date.fromisoformat(fact["date"]) for fact in facts]
-    clean = run_stages(Run(home, load_settings(home), min(days), max(days)), "clean")["clean"]
+    clean = run_stages(home, Run(load_settings(home), min(days), max(days)), "clean")["clean"]
     for day, fact in zip(days, facts, strict=True):
         field, value = fact["field"], fact["value"]
         actual = clean.filter(date=day)[field].item()

@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 from health_assets.pipeline.loop import run_stages
-from health_assets.pipeline.stages import Run
+from health_assets.pipeline.model import Run
 from health_assets.settings.load import load_settings
 from tests.support.spreadsheet import import_days
 
@@ -70,13 +70,13 @@ def test_a_worse_morning_is_never_a_go_and_later_days_change_nothing(hai, home, 
         end = rng.choice(MORNINGS) - timedelta(rng.randrange(3))
         assert hai("intake", "status", status, "--from", end - timedelta(2), "--to", end).code == 0
     import_days(hai, tmp_path, LAST, [day for _ in range(LIVES) for day in life(rng)])
-    run = Run(home, load_settings(home), MORNINGS[0] - timedelta(40), LAST)
-    frames = run_stages(run, "synthesis")
+    run = Run(load_settings(home), MORNINGS[0] - timedelta(40), LAST)
+    frames = run_stages(home, run, "synthesis")
     pull, is_judged = frames["pull"], pl.col("date").is_in(MORNINGS)
 
     def planned(records):
         given = {"pull": records, "intake": frames["intake"]}
-        return run_stages(run, "synthesis", given=given)["synthesis"]
+        return run_stages(home, run, "synthesis", given=given)["synthesis"]
 
     cautious = frames["synthesis"].filter(is_judged, pl.col("verdict").is_in(["easy", "rest"]))
     cautious = cautious["date"].unique()

@@ -8,7 +8,7 @@ import pytest
 
 from domains import lines
 from health_assets.pipeline.loop import run_stages
-from health_assets.pipeline.stages import Run
+from health_assets.pipeline.model import Run
 from health_assets.settings.load import load_settings
 from tests.support.spreadsheet import import_days
 
@@ -41,8 +41,8 @@ def lived(hai, home, tmp_path):
 
     def live(days):
         import_days(hai, tmp_path, LAST, days)
-        run = Run(home, load_settings(home), LAST - timedelta(len(days) - 1), LAST)
-        frames = run_stages(run, "synthesis")
+        run = Run(load_settings(home), LAST - timedelta(len(days) - 1), LAST)
+        frames = run_stages(home, run, "synthesis")
         tripped = frames["breakers"].group_by("date").agg(tripped="breaker")
         verdicts = frames["synthesis"].unique("date").select("date", "verdict", "verdict_basis")
         rows = frames["snapshot"]

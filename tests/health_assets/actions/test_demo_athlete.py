@@ -6,7 +6,7 @@ import pytest
 from health_assets.actions.demo.athlete import write_history
 from health_assets.base.home import Home
 from health_assets.pipeline.loop import run_stages
-from health_assets.pipeline.stages import Run
+from health_assets.pipeline.model import Run
 from health_assets.settings.load import load_settings
 
 
@@ -14,7 +14,7 @@ from health_assets.settings.load import load_settings
 def days(request, tmp_path_factory):
     home, today = Home.at(tmp_path_factory.mktemp("demo")), request.param
     write_history(home, today)
-    frames = run_stages(Run(home, load_settings(home), today, today), "synthesis")
+    frames = run_stages(home, Run(load_settings(home), today, today), "synthesis")
     verdicts = frames["synthesis"].select("date", "verdict").unique()
     return frames["snapshot"].join(verdicts, on="date", maintain_order="left")
 

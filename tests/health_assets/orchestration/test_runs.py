@@ -12,9 +12,10 @@ from health_assets.orchestration.days import PARTITION
 from health_assets.orchestration.history import first_partition, run_id_for
 from health_assets.orchestration.instance import open_instance
 from health_assets.orchestration.runs import backfill
-from health_assets.pipeline.loop import run_stages
+from health_assets.pipeline.loop import graph, run_stages
+from health_assets.pipeline.model import Run, Stage
 from health_assets.pipeline.refresh import fresh_store
-from health_assets.pipeline.stages import STAGES, Run, Stage
+from health_assets.pipeline.stages import STAGES
 from health_assets.settings.load import load_settings
 from health_assets.store import tables
 from health_assets.store.database import open_store
@@ -22,7 +23,7 @@ from tests.support.runs import launch
 
 
 def looped(home, today):
-    return run_stages(Run(home, load_settings(home), today, today))
+    return run_stages(home, Run(load_settings(home), today, today))
 
 
 def assert_same(stored, computed):
@@ -47,7 +48,7 @@ def test_a_90_day_run_stores_what_the_loop_computes(home, today):
     assert [check.passed for check in report.checks] == [True] * 5
     with open_instance(home) as instance:
         assert instance.get_run_by_id(report.run_id).is_success
-        for name, stage in STAGES.items():
+        for name, stage in graph().items():
             days = instance.get_materialized_partitions(dg.AssetKey(name))
             assert len(days) == (90 if stage.partitioned else 0)
     assert run_id_for(home, first) == report.run_id
@@ -56,9 +57,9 @@ def test_a_90_day_run_stores_what_the_loop_computes(home, today):
 
 def test_each_stage_gives_the_same_from_its_inputs_tables(home, today):
     write_history(home, today, 70)
-    run, expected = Run(home, load_settings(home), today, today), looped(home, today)
+    run, expected = Run(load_settings(home), today, today), looped(home, today)
     with fresh_store(home) as store:
-        stored = {name: tables.read(store, name) for name in STAGES}
+        stored = {name: tables.read(store, name) for name in graph()}
         for name, stage in STAGES.items():
             assert_same(stage.compute(run, *map(stored.get, stage.inputs)), expected[name])
 
@@ -70,7 +71,9 @@ def running_total(monkeypatch):
     def compute(run, snapshot):
         return snapshot.select("date", total=pl.col("sleep_hours").cum_sum())
 
-    monkeypatch.setitem(STAGES, "total", Stage("total", ("snapshot",), compute, "", "signals", {}))
+    described = {"description": "", "group": "signals", "columns": {}}
+    total = Stage(name="total", inputs=("snapshot",), compute=compute, **described)
+    monkeypatch.setitem(STAGES, "total", total)
 
 
 @pytest.mark.parametrize("assets", [None, ["total"]])
@@ -126,7 +129,7 @@ def test_a_long_range_records_its_last_days_and_says_so(hai, home, today, monkey
     monkeypatch.setattr("health_assets.orchestration.runs.MAX_RECORDED_DAYS", 2)
     result = hai("backfill", "--days", 500, "--text")
     assert f"only the days from {today - timedelta(1)}" in result.out
-    assert result.err.splitlines()[-1].startswith(f"[{len(STAGES)}/{len(STAGES)}]")
+    assert result.err.splitlines()[-1].startswith(f"[{len(graph())}/{len(graph())}]")
     assert first_partition(home) == today - timedelta(499)
 
 

@@ -6,7 +6,8 @@ import pytest
 from health_assets.actions.demo.athlete import write_history
 from health_assets.pipeline.lineage import catalogue, inputs_of
 from health_assets.pipeline.loop import run_stages
-from health_assets.pipeline.stages import STAGES, Run
+from health_assets.pipeline.model import Run
+from health_assets.pipeline.stages import STAGES
 from health_assets.settings.model import Settings
 
 
@@ -35,10 +36,10 @@ def test_a_verdict_is_followed_to_the_night_and_to_a_breaker_of_ones_own(hai, ho
 @pytest.mark.slow
 def test_no_column_changes_with_an_input_that_its_lineage_leaves_out(home, today):
     write_history(home, today, 120)
-    run, columns = Run(home, Settings(), today, today), catalogue(Settings())
-    frames, changed = run_stages(run), []
+    run, columns = Run(Settings(), today, today), catalogue(Settings())
+    frames, changed = run_stages(home, run), []
     for name, stage in STAGES.items():
-        if {"pull", "calendar"} & {name, *stage.inputs} or name in ("intake", "review"):
+        if {"pull", "calendar", "standing"} & {*stage.inputs}:
             continue  # a row's kind says what its other cells mean, so none can move alone
         by_inputs = defaultdict(list)
         for each in frames[name].drop("date", "domain", strict=False).columns:

@@ -19,7 +19,7 @@ from dagster._core.test_utils import create_run_for_test
 from health_assets.actions.demo.athlete import write_history
 from health_assets.orchestration import upkeep
 from health_assets.orchestration.instance import open_instance
-from health_assets.pipeline.stages import STAGES
+from health_assets.pipeline.loop import graph
 from health_assets.store.database import open_store
 from tests.health_assets.survival.homes import assert_one_chain, held
 from tests.support import mcp_client
@@ -129,7 +129,7 @@ def test_a_range_and_a_day_over_graphql_while_others_write(hai, home, today, tmp
 
         catalogue = ask(client, CATALOGUE)
         assert {node["assetKey"]["path"][0] for node in catalogue["assetNodes"]} == {
-            *STAGES,
+            *graph(),
             "issued_plan",
         }
         for node in catalogue["assetNodes"]:
@@ -155,7 +155,7 @@ def test_a_range_and_a_day_over_graphql_while_others_write(hai, home, today, tmp
 def test_a_script_in_the_working_folder_is_not_imported(tmp_path):
     (tmp_path / "click.py").write_text("raise SystemExit(1)")
     with ui(python=("-P",), folder=tmp_path) as (_, client):
-        assert len(ask(client, CATALOGUE)["assetNodes"]) > len(STAGES)
+        assert len(ask(client, CATALOGUE)["assetNodes"]) > len(graph())
 
 
 def test_nothing_outlives_a_killed_server():

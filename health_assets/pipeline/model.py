@@ -1,0 +1,50 @@
+"""What a stage is, and what it may see."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+import polars as pl
+
+from health_assets.pipeline.schema import Schema
+from health_assets.settings.model import Settings
+
+
+@dataclass(frozen=True)
+class Run:
+    """The days asked for. Frames begin at `first`, or at the first evidence if that is earlier.
+
+    It does not name the home, so a stage can see only its inputs and the settings.
+    """
+
+    settings: Settings
+    first: date
+    last: date
+
+
+Compute = Callable[..., pl.DataFrame]
+Group = Literal["evidence", "signals", "domains", "plan", "feedback"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Asset:
+    """`columns` describes the frame's columns, less any passed on from an input under their name.
+
+    One that is not `partitioned` may hold days ahead.
+    """
+
+    name: str
+    description: str
+    group: Group
+    columns: Schema
+    inputs: tuple[str, ...] = ()
+    partitioned: bool = True
+    writes_history: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stage(Asset):
+    """`compute` takes the run, then a frame for each input, which holds all of the run's days."""
+
+    compute: Compute
