@@ -157,6 +157,7 @@ def _rows(
         kept |= {"kind": "workout", "start": record.start, "sport": record.sport}
     else:
         kept |= {"kind": "set", "session": record.session, "warmup": record.warmup}
+        kept["duration_s"] = record.session_s
     return [{"date": day, **kept}]
 
 

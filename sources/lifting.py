@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from datetime import datetime
 from functools import cache, partial
 from typing import Any
 
 from sources.feeds import Feed
 from sources.fields import SET_FIELDS
-from sources.files import text
+from sources.files import amounts, text
 from sources.files.cells import Column
 from sources.files.reader import Context, Member, Reader
 from sources.files.table import Layout
@@ -53,12 +54,25 @@ _STRONG = Layout(
         ),
         "weight": Column(("Weight", "Gewicht", "Poids", "Peso"), like=_WEIGHT),
         "unit": Column(("Weight Unit",), "text"),
+        "length": Column(
+            (
+                "Duration (sec)",
+                "Workout Duration",
+                "Duration",
+                "Dauer",
+                "Durée",
+                "Duração",
+                "Duración",
+            ),
+            "text",
+        ),
         **_WEIGHTS,
     }
 )
 _HEVY = Layout(
     {
         "start": Column(("start_time",), "moment", required=True),
+        "end": Column(("end_time",), "moment"),
         "exercise": Column(("exercise_title",), "text", required=True),
         "set_type": Column(("set_type",), "text"),
         "reps": Column(("reps",), required=True, like=SET_FIELDS["reps"]),
@@ -66,6 +80,8 @@ _HEVY = Layout(
     }
 )
 _WARM_UPS = ("w", "warmup", "warm up", "warm-up")
+# A longer session was left running, and a shorter one was typed in afterwards.
+_SHORTEST_SESSION_S, _LONGEST_SESSION_S = 5 * 60, 5 * 3600
 
 # In every language, Strong's iPhone export has these columns here, and RPE after the ninth.
 _PLACES = {"start": 0, "exercise": 3, "set_type": 4, "weight": 5, "reps": 6}
@@ -107,8 +123,18 @@ def _read(layout: Layout, member: Member, context: Context) -> Iterator[Record]:
             _lifted_kg(row, kg_per_unit),
             row["reps"],
             warmup=(row.get("set_type") or "").lower() in _WARM_UPS,
+            session_s=_session_s(row["start"], row.get("end"), row.get("length") or ""),
             where=where,
         )
+
+
+def _session_s(start: datetime, end: datetime | None, length: str) -> float | None:
+    """Hevy gives the end. Strong gives the length, in seconds or as "1h 2min"."""
+    if end:
+        seconds = (end.replace(tzinfo=None) - start.replace(tzinfo=None)).total_seconds()
+    else:
+        seconds = amounts.plain_number(length) or amounts.stated(length, "duration_s") or 0
+    return seconds if _SHORTEST_SESSION_S <= seconds <= _LONGEST_SESSION_S else None
 
 
 def _lifted_kg(row: Mapping[str, Any], kg_per_unit: Callable[[], float]) -> Any:

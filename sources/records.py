@@ -30,12 +30,19 @@ class Workout:
     load: float | None = None
     vigorous_min: float | None = None
     hr_recovery_bpm: float | None = None
+    max_hr: float | None = None
+    average_power_w: float | None = None
+    elevation_gain_m: float | None = None
+    indoor: bool | None = None
     where: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class LiftSet:
-    """`session` is the same for the sets of one visit to the gym, and holds no title."""
+    """`session` is the same for the sets of one visit to the gym, and holds no title.
+
+    `session_s` is how long that visit lasted.
+    """
 
     date: date
     session: str
@@ -43,6 +50,7 @@ class LiftSet:
     lifted_kg: float | None
     reps: int | None
     warmup: bool = False
+    session_s: float | None = None
     where: str = ""
 
 

@@ -36,6 +36,7 @@ _SPORTS: dict[object, Sport] = {
     14001: "swim",
     15002: "strength",
 }
+_ON_A_MACHINE = (15003, 15004, 15005)
 _VITALS = {
     "respiratory_rate": ("average", "respiratory_rate"),
     "oxygen_saturation": ("spo2", "spo2_pct"),
@@ -83,6 +84,9 @@ _TABLES = {
                 "duration": _NUMBER,
                 "distance": Column((), like=WORKOUT_FIELDS["distance_m"]),
                 "mean_heart_rate": Column((), like=WORKOUT_FIELDS["average_hr"]),
+                "max_heart_rate": Column((), like=WORKOUT_FIELDS["max_hr"]),
+                "mean_power": Column((), like=WORKOUT_FIELDS["average_power_w"]),
+                "altitude_gain": Column((), like=WORKOUT_FIELDS["elevation_gain_m"]),
                 "vo2_max": Column((), like=FIELDS["vo2max"]),
             },
         ),
@@ -172,6 +176,10 @@ class _Export:
                 duration_s=scaled(row.get("duration"), 1 / 1000, 3),
                 distance_m=row.get("distance") or None,
                 average_hr=row.get("mean_heart_rate"),
+                max_hr=row.get("max_heart_rate"),
+                average_power_w=row.get("mean_power"),
+                elevation_gain_m=row.get("altitude_gain"),
+                indoor=row["exercise_type"] in _ON_A_MACHINE or None,
                 where=where,
             )
 

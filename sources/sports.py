@@ -121,12 +121,23 @@ def tried_in_turn(*last: Sport) -> dict[Sport, Terms]:
 
 _EXPORTED = tried_in_turn("other", "swim", "row", "ride", "walk", "run", "strength")
 
+_INDOORS = re.compile(
+    r"indoor|treadmill|virtu|\bspin|stationary|laufband|l[oø]o?pband|\bcinta\b|esteira|passadeira"
+    r"|tapis|biezni|tredem|juoksumatto|inomhus|innen|binnen|interi(or|eur)|トレッドミル|跑步机"
+)
+
 
 @lru_cache(maxsize=256)
 def sport_named(name: str) -> Sport:
     plain = without_accents(name[:100].casefold())
     found = (s for s, t in _EXPORTED.items() if re.search(without_accents(t.exported), plain))
     return next(found, "other")
+
+
+def indoors(*names: object) -> bool | None:
+    """True if an activity's name or type says so. A plain "Run" may be either, so is unknown."""
+    plain = without_accents(" ".join(str(name)[:100] for name in names).casefold())
+    return bool(_INDOORS.search(plain)) or None
 
 
 def other_sports(names: Iterable[str | None]) -> list[str]:

@@ -15,12 +15,12 @@ from sources.files.table import Layout
 from sources.files.text import Line, key_of
 from sources.mappings import scaled, utc_as_local
 from sources.records import Hint, Record, Workout
-from sources.sports import other_sports, sport_named
+from sources.sports import indoors, other_sports, sport_named
 
 _SECONDS, _METRES = WORKOUT_FIELDS["duration_s"], WORKOUT_FIELDS["distance_m"]
 _START, _TYPE, _ELAPSED, _DISTANCE = 1, 3, 5, 6
 # How far these follow the second Distance, which is in metres. The first is only for display.
-_MOVING_AT, _MEAN_HR_AT, _EFFORT_AT = -1, 14, 20
+_MOVING_AT, _CLIMB_AT, _MEAN_HR_AT, _POWER_AT, _EFFORT_AT = -1, 3, 14, 16, 20
 _OF_2018 = ("id", "date", "name", "type", "description", "elapsedtime", "distance")
 _OF_2019 = (*(f"activity{key}" for key in _OF_2018[:5]), *_OF_2018[5:])
 _HEART = re.compile(r"heart|herz|hart|card|puls|syke|tetno|心|пульс")
@@ -58,7 +58,10 @@ def _places(keys: tuple[str, ...], names_files: bool) -> dict[str, int] | None:
     if "averageheartrate" in keys:
         places["hr"] = keys.index("averageheartrate")
     elif hr < len(keys) and _HEART.search(keys[hr - 1]) and _HEART.search(keys[hr]):
-        places["hr"] = hr
+        places |= {"hr": hr, "max_hr": hr - 1, "climb": metres + _CLIMB_AT}
+        places |= {"power": metres + _POWER_AT} if metres + _POWER_AT < len(keys) else {}
+    english = {"maxheartrate": "max_hr", "averagewatts": "power", "elevationgain": "climb"}
+    places |= {english[key]: n for n, key in enumerate(keys) if key in english}
     if effort < len(keys) and keys[effort] in (
         *keys[_DISTANCE + 1 : _DISTANCE + 3],
         "relativeeffort",
@@ -76,6 +79,9 @@ def _layout(names: tuple[str, ...], places: dict[str, int]) -> Layout:
         "metres": Column((), like=_METRES),
         "km": Column((), like=_METRES),
         "hr": Column((), like=WORKOUT_FIELDS["average_hr"]),
+        "max_hr": Column((), like=WORKOUT_FIELDS["max_hr"]),
+        "power": Column((), like=WORKOUT_FIELDS["average_power_w"]),
+        "climb": Column((), like=WORKOUT_FIELDS["elevation_gain_m"]),
         "effort": Column((), like=WORKOUT_FIELDS["load"]),
     }
     places = {"start": _START, "type": _TYPE, "elapsed": _ELAPSED, **places}
@@ -101,6 +107,10 @@ def _read(member: Member, context: Context) -> Iterator[Record]:
             distance_m=distance_m or None,
             average_hr=row.get("hr"),
             load=row.get("effort"),
+            max_hr=row.get("max_hr"),
+            average_power_w=row.get("power"),
+            elevation_gain_m=row.get("climb"),
+            indoor=indoors(row["type"]),
             where=where,
         )
     yield Hint(f"Strava's times are UTC, and were counted in {context.zone}.")

@@ -7,6 +7,7 @@ Units = Literal["metric", "imperial"]
 
 KG_PER_LB = 0.45359237
 M_PER_MILE = 1609.344
+M_PER_FOOT = 0.3048
 
 
 @dataclass(frozen=True)

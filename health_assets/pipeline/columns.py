@@ -96,8 +96,16 @@ def clean(settings: Settings) -> Columns:
     }
 
 
+_AS_GIVEN = (
+    "average_hr",
+    "vigorous_min",
+    "max_hr",
+    "average_power_w",
+    "elevation_gain_m",
+    "indoor",
+)
 WORKOUTS = {
-    **of_fields({n: WORKOUT_FIELDS[n] for n in ("average_hr", "vigorous_min")}, "pull.{}"),
+    **of_fields({name: WORKOUT_FIELDS[name] for name in _AS_GIVEN}, "pull.{}"),
     "start": column("When it began, in local time; empty if only a total shows it", "pull.start"),
     "sport": column("Its sport", "pull.sport"),
     "duration_s": column("Its moving time", "pull.duration_s", "clean.run_duration_s"),

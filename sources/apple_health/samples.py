@@ -21,7 +21,7 @@ from sources.fields import EARLIEST_DAY, FIELDS, WORKOUT_FIELDS
 from sources.files.reader import Context
 from sources.records import Rejection
 from sources.sleep_stages import Stretch, Writer
-from sources.units import KG_PER_LB, M_PER_MILE
+from sources.units import KG_PER_LB, M_PER_FOOT, M_PER_MILE
 
 Attributes = Mapping[str, str]
 
@@ -33,7 +33,7 @@ _QUANTITY = "HKQuantityTypeIdentifier"
 _SLEEP = "HKCategoryTypeIdentifierSleepAnalysis"
 _PER_MINUTE = {"count/min": 1.0}
 _GRAMS = {"g": 1.0, "mg": 0.001, "oz": KG_PER_LB * 1000 / 16}
-_METRES = {"m": 1.0, "km": 1000.0, "mi": M_PER_MILE, "yd": 0.9144}
+_METRES = {"m": 1.0, "km": 1000.0, "mi": M_PER_MILE, "yd": 0.9144, "ft": M_PER_FOOT, "cm": 0.01}
 _SECONDS = {"s": 1.0, "sec": 1.0, "min": 60.0, "hr": 3600.0}
 _DECLARED = FIELDS | WORKOUT_FIELDS
 
@@ -78,6 +78,10 @@ class Activity:
     distance_m: float | None = None
     average_hr: float | None = None
     hr_recovery_bpm: float | None = None
+    max_hr: float | None = None
+    average_power_w: float | None = None
+    elevation_gain_m: float | None = None
+    indoor: bool | None = None
 
 
 class Samples:
@@ -165,12 +169,24 @@ class Samples:
     def _take_child(self, parent: Stretch | Activity, tag: str, attributes: Attributes) -> None:
         if tag == "MetadataEntry" and attributes.get("key") == "HKTimeZone":
             parent.zone = _zone_named(attributes.get("value", "")) or parent.zone
-        elif tag == "WorkoutStatistics" and isinstance(parent, Activity):
-            name = attributes.get("type", "").removeprefix(_QUANTITY)
-            if name == "HeartRate":
-                parent.average_hr = self._optional(attributes, "average", "unit", _PER_MINUTE)
-            elif name.startswith("Distance") and not parent.distance_m:
-                parent.distance_m = self._optional(attributes, "sum", "unit", _METRES) or None
+        elif tag in ("WorkoutStatistics", "MetadataEntry") and isinstance(parent, Activity):
+            self._take_measure(parent, attributes)
+
+    def _take_measure(self, parent: Activity, attributes: Attributes) -> None:
+        name = attributes.get("key") or attributes.get("type", "").removeprefix(_QUANTITY)
+        if name == "HeartRate":
+            parent.average_hr = self._optional(attributes, "average", "unit", _PER_MINUTE)
+            parent.max_hr = self._optional(attributes, "maximum", "unit", _PER_MINUTE)
+        elif name in ("RunningPower", "CyclingPower"):
+            parent.average_power_w = self._optional(attributes, "average", "unit", {"W": 1.0})
+        elif name == "HKElevationAscended":
+            value, _, unit = attributes.get("value", "").partition(" ")
+            climb = {"value": value, "unit": unit}
+            parent.elevation_gain_m = self._optional(climb, "value", "unit", _METRES)
+        elif name == "HKIndoorWorkout":
+            parent.indoor = attributes.get("value") == "1" or None
+        elif name.startswith("Distance") and not parent.distance_m:
+            parent.distance_m = self._optional(attributes, "sum", "unit", _METRES) or None
 
     def _optional(
         self, attributes: Attributes, key: str, unit_key: str, units: Mapping[str, float]

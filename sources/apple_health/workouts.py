@@ -28,6 +28,10 @@ def workouts(activities: Sequence[Activity], recoveries: Sequence[Sample]) -> It
             distance_m=activity.distance_m,
             average_hr=activity.average_hr,
             hr_recovery_bpm=activity.hr_recovery_bpm,
+            max_hr=activity.max_hr,
+            average_power_w=activity.average_power_w,
+            elevation_gain_m=activity.elevation_gain_m,
+            indoor=activity.indoor,
             where=f"workout of {start}",
         )
 
@@ -38,7 +42,8 @@ def _without_copies(activities: Sequence[Activity]) -> list[Activity]:
     for activity in sorted(activities, key=lambda a: (a.kind, a.start, a.end)):
         if kept and _same(kept[-1], activity):
             lead, other = sorted((kept[-1], activity), key=lambda a: a.average_hr is None)
-            lead.distance_m = lead.distance_m or other.distance_m
+            for name in ("distance_m", "average_power_w", "elevation_gain_m", "indoor"):
+                setattr(lead, name, getattr(lead, name) or getattr(other, name))
             kept[-1] = lead
         else:
             kept.append(activity)

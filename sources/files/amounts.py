@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from sources.files import numbers
-from sources.units import KG_PER_LB, M_PER_MILE
+from sources.units import KG_PER_LB, M_PER_FOOT, M_PER_MILE
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,7 @@ GRAMS = Unit("grams", "g gram grams", 0.001)
 METRES = Unit("metres", "m metre metres meter meters")
 KM = Unit("km", "k km kms kilometre kilometres kilometer kilometers", 1000)
 MILES = Unit("miles", "mi mile miles", M_PER_MILE)
+FEET = Unit("feet", "ft feet", M_PER_FOOT)
 KCAL = Unit("kcal", "kcal cal cals calories")
 LITRES = Unit("litres", "l litre litres liter liters")
 ML = Unit("ml", "ml", 0.001)
@@ -46,7 +47,7 @@ _MS, _BPM = Unit("ms", "ms"), Unit("beats a minute", "bpm countmin")
 _SCALES = (
     (SECONDS, MINUTES, HOURS, DAYS),
     (KG, LB, STONE, GRAMS),
-    (METRES, KM, MILES, Unit("yards", "yd yds yards", 0.9144)),
+    (METRES, KM, MILES, FEET, Unit("yards", "yd yds yards", 0.9144)),
     (KCAL, Unit("kJ", "kj", 1 / 4.184)),
     (LITRES, ML, Unit("US fluid ounces", "oz floz flozus", 0.0295735)),
     (CELSIUS, FAHRENHEIT),

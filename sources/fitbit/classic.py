@@ -16,12 +16,13 @@ from sources.items import Item, load, objects
 from sources.mappings import Located, as_wall_time, scaled, utc_as_local
 from sources.nights import Sleep
 from sources.records import Day, Record, Rejection, Sport, Workout
-from sources.sports import sport_named
+from sources.sports import indoors, sport_named
 from sources.units import KG_PER_LB
 
 _MONTH_FIRST = re.compile(r"(\d\d)/(\d\d)/(\d\d)(?: (\d\d):(\d\d):(\d\d))?")
 # An activity's name is translated, and its number is not.
-_SPORTS: dict[object, Sport] = {90009: "run", 20049: "run", 90013: "walk"}
+_TREADMILL = 20049
+_SPORTS: dict[object, Sport] = {90009: "run", _TREADMILL: "run", 90013: "walk"}
 
 
 def _moment(written: str) -> datetime | None:
@@ -108,6 +109,9 @@ def _exercise(family: Family, member: Member, context: Context) -> list[Record]:
             if distance and unit
             else None,
             average_hr=item.get("averageHeartRate"),
+            elevation_gain_m=item.get("elevationGain"),  # in metres, on an imperial account too
+            indoor=item.number("activityTypeId") == _TREADMILL
+            or indoors(item.text("activityName")),
             where=item.where,
         )
     return notes

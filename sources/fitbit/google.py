@@ -12,7 +12,7 @@ from sources.fitbit.family import Family, daily_kind, measured, table_kind
 from sources.mappings import Located, scaled, utc_as_local
 from sources.nights import Sleep
 from sources.records import Day, Workout
-from sources.sports import sport_named
+from sources.sports import indoors, sport_named
 
 _SOURCE = "data source"
 _TIMESTAMP = {"utc": Column(("timestamp",), "moment", required=True)}
@@ -53,6 +53,9 @@ def _exercises(family: Family, rows: list[Located]) -> None:
             duration_s=(end - start) / timedelta(seconds=1),
             distance_m=measured(row, "typed_mm", 1 / 1000) or measured(row, "mm", 1 / 1000),
             average_hr=measured(row, "hr"),
+            max_hr=measured(row, "max_hr"),
+            elevation_gain_m=measured(row, "climb_mm", 1 / 1000),
+            indoor=indoors(row["name"]),
             where=where,
         )
 
@@ -99,6 +102,8 @@ _EXERCISES = Layout(
         "mm": Column(("tracker_total_distance_mm",)),
         "typed_mm": Column(("manually_logged_total_distance_mm",)),
         "hr": Column(("tracker_avg_heart_rate",), like=WORKOUT_FIELDS["average_hr"]),
+        "max_hr": Column(("tracker_peak_heart_rate",), like=WORKOUT_FIELDS["max_hr"]),
+        "climb_mm": Column(("tracker_total_altitude_mm",)),
     }
 )
 _STEPS = Layout(

@@ -15,8 +15,8 @@ from sources.files.reader import Context, Member, Reader
 from sources.files.table import Layout
 from sources.records import Hint, Record, Rejection, Sport, Workout
 from sources.sheets.recognition import vendors
-from sources.sports import other_sports, sport_named
-from sources.units import M_PER_MILE
+from sources.sports import indoors, other_sports, sport_named
+from sources.units import M_PER_FOOT, M_PER_MILE
 
 _NAMED = Layout(
     {
@@ -27,10 +27,25 @@ _NAMED = Layout(
         "hr": Column(
             ("Avg HR", "Medelpuls", "Ø Herzfrequenz", "Ø HF"), like=WORKOUT_FIELDS["average_hr"]
         ),
+        "max_hr": Column(
+            ("Max HR", "Maxpuls", "Maximale Herzfrequenz", "Max. HF"), like=WORKOUT_FIELDS["max_hr"]
+        ),
+        "power": Column(
+            ("Avg Power", "Med. kraft", "Ø Leistung", "Potencia media", "Puissance moyenne"),
+            like=WORKOUT_FIELDS["average_power_w"],
+        ),
+        "climb": Column(
+            (
+                *("Total Ascent", "Elev Gain", "Total stigning", "Anstieg gesamt"),
+                *("Ascenso total", "Ascension totale"),
+            ),
+            like=WORKOUT_FIELDS["elevation_gain_m"],
+        ),
     }
 )
 # Every language has type, date, favourite, title, distance, calories and time first.
-_PLACES = {"type": 0, "start": 1, "distance": 4, "time": 6, "hr": 7}
+_PLACES = {"type": 0, "start": 1, "distance": 4, "time": 6}
+_HEART_RATE_PLACES = {"hr": 7, "max_hr": 8}
 _FAVOURITE = (("favorite",), ("favourite",), ("favorit",))
 _OF_A_WORKOUT = ("calories_kcal", "steps", "training_load", "respiratory_rate", "run_duration_s")
 _HEART_RATE = re.compile(r"puls|card|heart|hart|syke|tetno|\b(hr|hf|fc|hs|st)\b|чсс|心", re.I)
@@ -66,33 +81,43 @@ def _is_activity(cells: tuple[str, ...]) -> bool:
 
 
 def _by_place(names: tuple[str, ...]) -> Layout:
-    has_hr = len(names) > 7 and _HEART_RATE.search(names[7].replace("ę", "e"))
-    return Layout(
-        {
-            key: replace(_NAMED.columns[key], names=(names[place],))
-            for key, place in _PLACES.items()
-            if key != "hr" or has_hr
-        }
-    )
+    places = _PLACES | {
+        key: place
+        for key, place in _HEART_RATE_PLACES.items()
+        if place < len(names) and _HEART_RATE.search(names[place].replace("ę", "e"))
+    }
+    placed = {key: replace(_NAMED.columns[key], names=(names[n],)) for key, n in places.items()}
+    return Layout({**_NAMED.columns, **placed})
 
 
 def _read(member: Member, context: Context) -> Iterator[Record]:
     layout = _layout(member) or _NAMED
     table = layout.read(member, context)
     yield from table.notes
-    unit_m = cache(lambda: 1000 if context.units_of("its distances") == "metric" else M_PER_MILE)
+    is_metric = cache(lambda: context.units_of("its distances") == "metric")
     for where, row in table.rows:
         sport, written = sport_named(row["type"] or ""), row["time"] or "--"
         duration_s, distance_m = _duration_s(written), row.get("distance")
         if distance_m and not _is_in_metres(row, sport, duration_s):
-            distance_m = round(distance_m * unit_m(), 1)
+            distance_m = round(distance_m * (1000 if is_metric() else M_PER_MILE), 1)
         if duration_s is None and written != "--":
             duration_s = _duration_by_speed_s(written, distance_m)
             if duration_s is None:
                 reason = "must be H:MM:SS; a spreadsheet may have shortened it"
                 yield Rejection(where, "time", written[:80], reason)
-        start = row["start"].replace(tzinfo=None)
-        yield Workout(start, sport, duration_s, distance_m, row.get("hr"), where=where)
+        climb = row.get("climb")
+        yield Workout(
+            row["start"].replace(tzinfo=None),
+            sport,
+            duration_s,
+            distance_m,
+            row.get("hr"),
+            max_hr=row.get("max_hr"),
+            average_power_w=row.get("power"),
+            elevation_gain_m=climb and round(climb * (1 if is_metric() else M_PER_FOOT), 1),
+            indoor=indoors(row["type"]),
+            where=where,
+        )
     for said in other_sports(row["type"] for _, row in table.rows if layout is not _NAMED):
         yield Hint(f"{said} If one is running, set Garmin Connect to English and export again.")
 

@@ -144,6 +144,8 @@ def _activity(item: Item) -> Iterator[Record]:
         duration_s=scaled(item.get("duration"), 1 / 1000, 3),
         distance_m=scaled(item.get("distance"), 1 / 100, 2),
         average_hr=item.get("avgHr"),
+        max_hr=item.get("maxHr"),
+        elevation_gain_m=scaled(item.get("elevationGain"), 1 / 100, 1),
         vigorous_min=values.vigorous_min(item, units_per_s=1000),
     )
 

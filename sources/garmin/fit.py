@@ -17,7 +17,7 @@ from sources.garmin.fit_messages import (
 )
 from sources.mappings import scaled
 from sources.records import Day, Hint, LiftSet, Record, Rejection, Workout
-from sources.sports import sport_of_type
+from sources.sports import indoors, sport_of_type
 
 MAX_BYTES = 64 << 20
 _EPOCH = datetime(1989, 12, 31, tzinfo=UTC)
@@ -99,6 +99,10 @@ def _workout(session: Message, start: datetime, vigorous_min: float | None, wher
         average_hr=_number(session, "avg_heart_rate"),
         load=_number(session, "training_load_peak"),
         vigorous_min=vigorous_min,
+        max_hr=_number(session, "max_heart_rate"),
+        average_power_w=_number(session, "avg_power"),
+        elevation_gain_m=_number(session, "total_ascent"),
+        indoor=indoors(session.get("sub_sport")),
         where=where,
     )
 

@@ -82,6 +82,8 @@ def _activity(item: Item) -> Iterator[Record]:
         duration_s=item.get("duration"),
         distance_m=item.get("distance"),
         average_hr=item.get("averageHR"),
+        max_hr=item.get("maxHR"),
+        elevation_gain_m=item.get("elevationGain"),
         vigorous_min=values.vigorous_min(item, units_per_s=1),
     )
     if item.text("activityType", "typeKey") == "multi_sport":

@@ -11,7 +11,7 @@ from sources.items import Item, objects
 from sources.mappings import as_date, as_wall_time, is_number, scaled, total
 from sources.nights import Sleep
 from sources.records import Day, Record, Rejection, Sport, Workout
-from sources.sports import sport_of_type
+from sources.sports import indoors, sport_of_type
 
 _EPOCH = datetime(1970, 1, 1)
 _STAGES = ("deepSleepSeconds", "lightSleepSeconds", "remSleepSeconds")
@@ -116,7 +116,15 @@ def activity(item: Item, type_key: str, **measures: Any) -> Iterator[Record]:
         yield undated(item, "startTimeLocal")
         return
     sport = sport_of(type_key)
-    yield Workout(start, sport, load=item.get("activityTrainingLoad"), where=item.where, **measures)
+    yield Workout(
+        start,
+        sport,
+        load=item.get("activityTrainingLoad"),
+        average_power_w=item.get("avgPower") or item.get("averagePower"),
+        indoor=indoors(type_key),
+        where=item.where,
+        **measures,
+    )
     # A ride's is estimated from power, and is another number.
     if sport != "ride" and (vo2max := item.get("vO2MaxValue")):
         yield Day(start.date(), {"vo2max": vo2max}, item.where)

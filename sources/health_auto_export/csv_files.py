@@ -22,7 +22,8 @@ from sources.nights import Sleep
 from sources.records import Hint, Record, Rejection, Workout
 from sources.sheets.recognition import vendors
 from sources.sleep_stages import Slept
-from sources.sports import other_sports, sport_named
+from sources.sports import indoors, other_sports, sport_named
+from sources.units import M_PER_FOOT
 
 _WITH_UNIT = re.compile(r"([^(]*)\((.*)\)")
 _STAMPED = ("Date/Time", "Datum/Uhrzeit", "Fecha/Hora", "Data/Hora")
@@ -62,6 +63,11 @@ _WORKOUTS = Layout(
             tuple(f"{name} ({unit})" for name in _MEAN_HR for unit in ("count/min", "bpm")),
             like=WORKOUT_FIELDS["average_hr"],
         ),
+        "max_hr": Column(
+            ("Max. Heart Rate (count/min)", "Max. Heart Rate (bpm)"), like=WORKOUT_FIELDS["max_hr"]
+        ),
+        "climb_m": Column(("Elevation Ascended (m)",), like=WORKOUT_FIELDS["elevation_gain_m"]),
+        "climb_ft": Column(("Elevation Ascended (ft)",), like=WORKOUT_FIELDS["elevation_gain_m"]),
         **{
             unit: Column(
                 tuple(
@@ -193,6 +199,9 @@ def _read_workouts(member: Member, context: Context) -> Iterator[Record]:
             duration_s=duration_s,
             distance_m=next(distances_m, None),
             average_hr=row.get("hr"),
+            max_hr=row.get("max_hr"),
+            elevation_gain_m=row.get("climb_m") or scaled(row.get("climb_ft"), M_PER_FOOT, 1),
+            indoor=indoors(row["type"]),
             where=where,
         )
     yield from map(Hint, other_sports(row["type"] for _, row in table.rows))

@@ -12,11 +12,11 @@ from sources.health_auto_export import metrics, sleep
 from sources.health_auto_export.metrics import Point, instant
 from sources.health_auto_export.translations import english_key
 from sources.items import Item, each, keys_in, load, objects, opening
-from sources.mappings import is_number, scaled
+from sources.mappings import scaled
 from sources.nights import Sleep
 from sources.records import Columns, Day, Hint, Record, Rejection, Workout
 from sources.sleep_stages import Slept, Stretch, slept_days
-from sources.sports import other_sports, sport_named
+from sources.sports import indoors, other_sports, sport_named
 
 _OPENS = re.compile(rb'"data"\s*:\s*\{')
 _STAGES = {
@@ -138,16 +138,22 @@ def _workout(item: Item) -> Iterator[Record]:
     duration_s = item.get("duration")
     if duration_s is None and end and (start.tzinfo is None) == (end.tzinfo is None):
         duration_s = (end - start) / timedelta(seconds=1)
-    distance, spelling = item.get("distance", "qty"), item.text("distance", "units")
-    if not (unit := amounts.unit_named(spelling, "distance_m")) and distance:
-        yield Rejection(item.where, "distance", spelling[:40], "is in a unit that we do not know")
-    in_unit = unit and is_number(distance) and distance
+    metres = {}
+    for key, part in (("distance", "qty"), ("elevationUp", "qty"), ("elevation", "ascent")):
+        length, spelling = item.number(key, part), item.text(key, "units")
+        if length and (unit := amounts.unit_named(spelling, "distance_m")):
+            metres[key] = amounts.converted(length, unit, "distance_m")
+        elif length:
+            yield Rejection(item.where, key, spelling[:40], "is in a unit that we do not know")
     yield Workout(
         start.replace(tzinfo=None),
         sport_named(item.text("name")),
         duration_s=duration_s,
-        distance_m=amounts.converted(distance, unit, "distance_m") if unit and in_unit else None,
+        distance_m=metres.get("distance"),
         average_hr=item.get("avgHeartRate", "qty") or item.get("heartRate", "avg", "qty"),
+        max_hr=item.get("maxHeartRate", "qty") or item.get("heartRate", "max", "qty"),
+        elevation_gain_m=metres.get("elevationUp") or metres.get("elevation"),
+        indoor=item.get("isIndoor") is True or indoors(item.text("name"), item.text("location")),
         where=item.where,
     )
 

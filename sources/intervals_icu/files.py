@@ -39,7 +39,15 @@ _ACTIVITIES = Layout(
         "average_heartrate": Column(("average_heartrate",), like=WORKOUT_FIELDS["average_hr"]),
         "icu_training_load": Column(("icu_training_load",), like=WORKOUT_FIELDS["load"]),
         "icu_hrrc": Column(("icu_hrrc",), like=WORKOUT_FIELDS["hr_recovery_bpm"]),
-        "icu_ignore_hr": Column(("icu_ignore_hr",), "boolean"),
+        "max_heartrate": Column(("max_heartrate",), like=WORKOUT_FIELDS["max_hr"]),
+        "icu_average_watts": Column(("icu_average_watts",), like=WORKOUT_FIELDS["average_power_w"]),
+        "total_elevation_gain": Column(
+            ("total_elevation_gain",), like=WORKOUT_FIELDS["elevation_gain_m"]
+        ),
+        **{
+            key: Column((key,), "boolean")
+            for key in ("icu_ignore_hr", "icu_ignore_power", "trainer")
+        },
         **{
             key: Column((key,), like=_SECONDS)
             for key in ("moving_time", "elapsed_time", *records.VIGOROUS_ZONE_COLUMNS)

@@ -8,7 +8,7 @@ from typing import Any
 from sources.habits import intervals_habits
 from sources.mappings import as_date, as_wall_time, scaled, total
 from sources.records import Day, Hint, Record, Rejection, Sport, Workout
-from sources.sports import sport_of_type
+from sources.sports import indoors, sport_of_type
 
 # `stress`, `fatigue` and `soreness` are self-ratings from 1 to 4, so none is all-day stress.
 WELLNESS_FIELDS = {
@@ -97,6 +97,10 @@ def activity(row: Mapping[str, Any], where: str) -> Iterator[Record]:
         load=row.get("icu_training_load"),
         vigorous_min=_vigorous_min(row) if trusts_hr else None,
         hr_recovery_bpm=recovery_bpm if trusts_hr else None,
+        max_hr=row.get("max_heartrate") if trusts_hr else None,
+        average_power_w=None if row.get("icu_ignore_power") else row.get("icu_average_watts"),
+        elevation_gain_m=row.get("total_elevation_gain"),
+        indoor=row.get("trainer") is True or indoors(row.get("type")),
         where=where,
     )
 

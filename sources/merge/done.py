@@ -9,6 +9,7 @@ from sources.settings import Merge
 _COLUMNS = (
     *("date", "start", "sport", "duration_s", "distance_m", "load", "load_is_estimated"),
     *("average_hr", "vigorous_min", "source"),
+    *("max_hr", "average_power_w", "elevation_gain_m", "indoor"),
 )
 
 
@@ -26,8 +27,21 @@ def workouts(records: pl.DataFrame, clean: pl.DataFrame, merge: Merge) -> pl.Dat
         pl.concat([listed, stated], how="diagonal")
         .join(clean.select("date", "training_load"), on="date")
         .with_columns(load=pl.coalesce(own, estimate), load_is_estimated=estimate.is_not_null())
+        .join(_gym_time(records), on=["date", "source", "sport"], how="left")
+        .with_columns(duration_s=pl.coalesce(seconds, "gym_s"))
         .sort("date", "start", "sport", "source", nulls_last=True)
         .select(_COLUMNS)
+    )
+
+
+def _gym_time(records: pl.DataFrame) -> pl.DataFrame:
+    """A lifting log's sets each carry the length of their session."""
+    return (
+        records.select("kind", "date", "source", "session", "duration_s")
+        .filter(pl.col("kind") == "set", pl.col("duration_s") > 0)
+        .unique(["date", "source", "session"], keep="first")
+        .group_by("date", "source")
+        .agg(gym_s=pl.sum("duration_s"), sport=pl.lit("strength"))
     )
 
 

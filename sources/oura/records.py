@@ -11,7 +11,7 @@ from sources.habits import oura_tags
 from sources.mappings import Located, as_date, as_moment, as_wall_time, scaled, total
 from sources.nights import Sleep, nights
 from sources.records import Day, Record, Rejection, Sport, StatusSpan, Workout
-from sources.sports import sport_of_type
+from sources.sports import indoors, sport_of_type
 
 STAGES = ("deep_sleep_duration", "light_sleep_duration", "rem_sleep_duration")
 # Whether each kind is a nap. Oura calls all under three hours `sleep`, be it a very bad night.
@@ -100,6 +100,7 @@ def workouts(rows: Iterable[Located]) -> Iterator[Record]:
             next((s for word, s in _SPORTS.items() if word in activity), sport_of_type(activity)),
             duration_s=(end - start).total_seconds() if end and comparable else None,
             distance_m=row.get("distance"),
+            indoor=indoors(activity),
             where=where,
         )
 

@@ -13,7 +13,7 @@ from sources.files.table import Layout
 from sources.mappings import as_wall_time, scaled, total
 from sources.nights import Sleep, nights
 from sources.records import Day, Record, Rejection, Workout
-from sources.sports import sport_named
+from sources.sports import indoors, sport_named
 from sources.whoop.headers import HEADERS
 
 _MINUTES = Field("minutes", "A length of time", 0, 1440)
@@ -46,6 +46,7 @@ _WORKOUTS = Layout(
     | _columns("text", required=True, activity=None)
     | _columns(minutes=_MINUTES, zone_4_pct=_PERCENT, zone_5_pct=_PERCENT)
     | _columns(hr=WORKOUT_FIELDS["average_hr"], distance_m=WORKOUT_FIELDS["distance_m"])
+    | _columns(max_hr=WORKOUT_FIELDS["max_hr"], climb_m=WORKOUT_FIELDS["elevation_gain_m"])
 )
 _MEASURED = ("asleep_min", "sleep_score", *_RECOVERY)
 
@@ -91,6 +92,9 @@ def _read_workouts(member: Member, context: Context) -> Iterator[Record]:
             distance_m=row.get("distance_m"),
             average_hr=row.get("hr"),
             vigorous_min=None if minutes is None else scaled(share_pct, minutes / 100, 2),
+            max_hr=row.get("max_hr"),
+            elevation_gain_m=row.get("climb_m"),
+            indoor=indoors(row["activity"]),
             where=where,
         )
 

@@ -72,6 +72,10 @@ HEADERS = {
         *("Average HR (bpm)", "Durchschnittliche HF (Schläge pro Minute)", "FC promedio (lpm)"),
         *("FC moyenne (bpm)", "FC média (bpm)"),
     ),
+    "max_hr": (
+        *("Max HR (bpm)", "Max. HF (Schläge pro Minute)", "FC máx. (lpm)", "FC max. (bpm)"),
+    ),
+    "climb_m": ("Altitude gain (meters)", "Höhengewinn (Meter)"),
     "zone_4_pct": (
         *("HR Zone 4 %", "HF-Zone 4 %", "Zona FC 4 %", "Zona de FC 4 %", "Zone FC 4 %"),
         "Zona 4 de FC %",

@@ -13,7 +13,7 @@ from sources.items import Item, keys_in, load, objects
 from sources.mappings import as_moment, scaled, total
 from sources.nights import Sleep, nights
 from sources.records import Hint, Record, Rejection, Workout
-from sources.sports import sport_named
+from sources.sports import indoors, sport_named
 
 _TELLING_KEYS = {"sleep": "nap", "recovery": "sleep_id", "workout": "sport_name"}
 _STAGES = ("light", "slow_wave", "rem")
@@ -91,6 +91,9 @@ def _workout(item: Item, start: datetime, end: datetime) -> Workout:
         distance_m=item.get("score", "distance_meter"),
         average_hr=item.get("score", "average_heart_rate"),
         vigorous_min=scaled(total(zones), 1 / _MINUTE_MS, 2),
+        max_hr=item.get("score", "max_heart_rate"),
+        elevation_gain_m=item.get("score", "altitude_gain_meter"),
+        indoor=indoors(item.text("sport_name")),
         where=item.where,
     )
 

@@ -73,6 +73,8 @@ def _as_intervals_icu(row: rows.Activity, zone: ZoneInfo) -> dict[str, Any]:
         "elapsed_time": row.get("elapsed_time_s"),
         "distance": row.get("distance_m"),
         "average_heartrate": row.get("average_hr"),
+        "max_heartrate": row.get("max_hr"),
+        "total_elevation_gain": row.get("total_elevation_gain_m"),
         "icu_training_load": row.get("icu_training_load"),
         "icu_hr_zone_times": row.hr_zone_times_s_json,
     }
