@@ -41,6 +41,7 @@ class Spell:
 
     `stated_on` is the day on which it was said with no end. It stays when the spell is ended.
     A `planned` one was given as a day's session, and so says nothing of any other day.
+    A `well` that has `only` ends that one status, with exactly its `sport`, and leaves the rest.
     """
 
     status: Status
@@ -50,6 +51,7 @@ class Spell:
     source: str = TYPED
     stated_on: date | None = None
     planned: bool = False
+    only: Lasting | None = None
 
     def meets(self, first: date, last: date | None) -> bool:
         return self.first <= (last or date.max) and first <= (self.last or date.max)
@@ -78,7 +80,10 @@ def restates(new: Spell, old: Spell) -> bool:
 
 def ends(well: Spell, old: Spell) -> bool:
     """With a sport, `well` ends that sport's injury alone."""
-    named = well.sport in (None, old.sport)
+    if well.only:
+        named = (well.only, well.sport) == (old.status, old.sport)
+    else:
+        named = well.sport in (None, old.sport)
     return old.status in LASTING and named and old.meets(well.first, well.last)
 
 

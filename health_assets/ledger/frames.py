@@ -68,7 +68,7 @@ def typed_records(intake: pl.DataFrame, fields: Mapping[str, Field]) -> pl.DataF
         .rename({"session_id": "session", "exercise_name": "exercise", "weight_kg": "lifted_kg"})
         .with_columns(pl.col("warmup").fill_null(False), kind=pl.lit("set"))
     )
-    said = dict.fromkeys(("status", "until", "sport", "stated_on"), pl.String)
+    said = dict.fromkeys(("status", "until", "sport", "stated_on", "only"), pl.String)
     statuses = (
         _decoded(intake, giving("status"), said, said_order)
         .rename({"status": "kind", "until": "status_until"})

@@ -53,6 +53,46 @@ def record(
 ) -> Stated:
     today = clock.today(home)
     said = _checked(Spell(status, first or min(today, last or today), last, sport), today)
+    return _say(Submitter(home, said.first, actor), said, today)
+
+
+def end(
+    home: Home,
+    status: Status,
+    first: date | None = None,
+    sport: str | None = None,
+    actor: str = DEFAULT_ACTOR,
+) -> Stated:
+    """Ends one status from `first`, by default today. If none holds yet, the next is cancelled."""
+    if status not in LASTING:
+        raise InputError(f"Only {', '.join(LASTING)} can be ended.", invariant="status")
+    today = clock.today(home)
+    asked = _checked(Spell(status, first or today, None, sport), today)
+    with open_store(home) as store:
+        spell = _meant(asked, standing(store, asked.first))
+        day = max(asked.first, spell.first)
+        last = today if day <= today else spell.last or day
+        said = Spell("well", day, last, spell.sport, only=status)
+        return _say(Submitter(home, day, actor), said, today)
+
+
+def _meant(asked: Spell, held: list[Spell]) -> Spell:
+    """The spell that holds on the day asked for, or else the next."""
+    found = [s for s in held if s.status == asked.status and asked.sport in (None, s.sport)]
+    if not found:
+        raise InputError(
+            f"Nothing to end: you are not {_what(asked)} on {asked.first} or later.",
+            invariant="status",
+        )
+    found = [spell for spell in found if spell.first <= max(asked.first, found[0].first)]
+    found = [spell for spell in found if spell.sport == asked.sport] or found
+    if len(sports := sorted({spell.sport or "" for spell in found})) > 1:
+        raise InputError(f"Say which injury with --sport: {', '.join(sports)}.", invariant="sport")
+    return found[0]
+
+
+def _say(by: Submitter, said: Spell, today: date) -> Stated:
+    home, status = by.home, said.status
     with open_store(home) as store:
         held = standing(store, said.first, said.last or date.max)
         if status in USERS_ALONE or any(_shortens(said, old) for old in held):
@@ -69,8 +109,9 @@ def record(
             "until": said.last and said.last.isoformat(),
             "sport": said.sport,
             "stated_on": today.isoformat(),
+            **({"only": said.only} if said.only else {}),
         }
-        entry = Submitter(home, said.first, actor).entry("status", data)
+        entry = by.entry("status", data)
         store.append(entry)
     with open_store(home) as store:
         return Stated(entry, said, ended, standing(store, today))
@@ -83,19 +124,26 @@ def confirmation(stated: Stated) -> str:
     if said.status != "well":
         return f"Recorded: {in_words(said)}."
     ended = "; ".join(in_words(spell) for spell in stated.ended)
+    if said.only and all(spell.first >= said.first for spell in stated.ended):
+        return f"Cancelled: {ended}."
+    if said.only:
+        return f"Over from {said.first}: {ended}."
     outcome = f"That ends: {ended}." if ended else "Nothing was on record for it to end."
     return f"Recorded: well from {said.first}. {outcome}"
 
 
 def in_words(spell: Spell, day: Callable[[date], str] = str) -> str:
     """As "injured (run) from 2026-03-14 to 2026-03-20, says intervals.icu"."""
-    what = f"{spell.status} ({spell.sport})" if spell.sport else spell.status
     if spell.first == spell.last:
         when = f"on {day(spell.first)}"
     else:
         when = f"from {day(spell.first)}" + (f" to {day(spell.last)}" if spell.last else "")
     source = SOURCE_LABELS.get(spell.source, spell.source)
-    return f"{what} {when}" + ("" if spell.source == TYPED else f", says {source}")
+    return f"{_what(spell)} {when}" + ("" if spell.source == TYPED else f", says {source}")
+
+
+def _what(spell: Spell) -> str:
+    return f"{spell.status} ({spell.sport})" if spell.sport else spell.status
 
 
 def _checked(said: Spell, today: date) -> Spell:

@@ -93,7 +93,8 @@ def _argument(command: Command, option: Any, kind: Any) -> Argument | None:
     flag = next((word for word in option.opts if word.startswith("--")), None)
     name = (flag or option.name).lstrip("-").replace("-", "_")
     picks_form = name == "format" or (kind is bool and name in _FORM_SWITCHES)
-    if picks_form or option.hidden or name.endswith(("_stdin", "_env")):
+    withheld = option.hidden or name in command.users_alone
+    if picks_form or withheld or name.endswith(("_stdin", "_env")):
         return None
     if kind is Document:
         return Argument(name, option.name, "document")

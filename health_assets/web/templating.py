@@ -27,7 +27,7 @@ _CONTROLS = {
     r"config set KEY VALUE": ("/settings#targets", "“Daily targets”"),
     r"rules audit": ("/what-if#audit", "“What if”"),
     r"report --to [\d-]+": ("/trends?days=all", "“All”"),
-    r"intake status well": ("/#status-card", "“Back to normal”"),
+    r"intake status (well|[^`]* --end)": ("/#status-card", "the button beside your status"),
     r"intake nutrition": ("/log?date={yesterday}", "the Log page"),
     r"today --as-of ([\d-]+)": (r"/day?date=\1", "“A day”"),
     r"daily": ("/#sync", "“Sync and plan”"),

@@ -10,11 +10,11 @@ from sources.status import COLUMNS, LASTING, PLANNED_AS, STATUSES, Spell, spells
 
 _STATUS = pl.col("status")
 # Only the journal's records have these. The rest count as said before anything typed.
-_TYPED_ONLY = {"stated_on": pl.Date(), "said_order": pl.Int64()}
+_TYPED_ONLY = {"stated_on": pl.Date(), "said_order": pl.Int64(), "only": pl.String()}
 _SPELL = {
     "status": pl.String(),
     **dict.fromkeys(("first", "last", "stated_on"), pl.Date()),
-    **dict.fromkeys(("sport", "source"), pl.String()),
+    **dict.fromkeys(("sport", "source", "only"), pl.String()),
 }
 
 
@@ -83,7 +83,8 @@ def _first_stated() -> pl.Expr:
 
 
 def _holds(status: str) -> pl.Expr:
-    well = (_STATUS == "well") & pl.col("sport").is_null()
+    covered = pl.col("only").fill_null(status) == status
+    well = (_STATUS == "well") & pl.col("sport").is_null() & covered
     return pl.when((_STATUS.eq(status)).any()).then(True).when(well.any()).then(False)
 
 

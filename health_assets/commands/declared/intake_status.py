@@ -6,7 +6,8 @@ import typer
 from health_assets.base.home import DEFAULT_USER_ID, Home
 from health_assets.commands.options import Actor, UserId, date_option
 from health_assets.commands.registry import Reply, command
-from sources.status import USERS_ALONE, Spell, Status
+from sources.errors import InputError
+from sources.status import LASTING, USERS_ALONE, Spell, Status
 
 
 @command(
@@ -14,7 +15,7 @@ from sources.status import USERS_ALONE, Spell, Status
     mutation="writes-state",
     idempotent="no",
     agent_safe=True,
-    users_alone=USERS_ALONE,
+    users_alone=(*USERS_ALONE, "end"),
     section="morning",
 )
 def status(
@@ -27,6 +28,10 @@ def status(
     sport: Annotated[
         str | None, typer.Option(help="What an injury rules out. Default: every hard session.")
     ] = None,
+    end: Annotated[
+        bool,
+        typer.Option("--end", "--cancel", help="End this status alone, or cancel the next ahead."),
+    ] = False,
     user_id: UserId = DEFAULT_USER_ID,
     actor: Actor = "hai_cli_direct",
 ) -> Reply:
@@ -36,9 +41,14 @@ def status(
 
     Example: hai intake status injured --sport run
     """
-    from health_assets.ledger.status import confirmation, in_words, record
+    from health_assets.ledger import status as ledger
 
-    stated = record(home, status, first, last, sport, actor)
+    if end and last:
+        raise InputError("With --end, give the first day without it as --from.", invariant="to")
+    if end:
+        stated = ledger.end(home, status, first, sport, actor)
+    else:
+        stated = ledger.record(home, status, first, last, sport, actor)
     data = {
         "submission_id": stated.entry.id,
         "user_id": user_id,
@@ -46,11 +56,14 @@ def status(
         "ended": [_as_json(spell) for spell in stated.ended],
         "current": [_as_json(spell) for spell in stated.current],
     }
-    lines = [confirmation(stated)]
+    lines = [ledger.confirmation(stated)]
     if others := [spell for spell in stated.current if spell != stated.said]:
-        lines.append(f"On record: {'; '.join(map(in_words, others))}.")
-    if any(spell.last is None for spell in stated.current):
-        lines.append("When it is over, say `hai intake status well`.")
+        lines.append(f"On record: {'; '.join(map(ledger.in_words, others))}.")
+    if len({(spell.status, spell.sport) for spell in stated.ended}) > 1:
+        lines.append("To end just one, run `hai intake undo`, then name that status with --end.")
+    elif stated.said.last is None and status in LASTING:
+        named = f" --sport {stated.said.sport}" if stated.said.sport else ""
+        lines.append(f"When it is over, say `hai intake status {status}{named} --end`.")
     return Reply(data, "\n".join(lines))
 
 

@@ -15,7 +15,7 @@ from sources.status import STATUSES, Status
 
 
 def record_status(visit: Visit) -> Response:
-    day, said = shown_day(visit, "status"), visit.text("status")
+    day, said = shown_day(visit, "status"), visit.text("end") or visit.text("status")
     first, last = _date(visit, "status_from"), _date(visit, "status_to")
     if said not in STATUSES:
         visit.errors["status"] = "Choose one."
@@ -23,7 +23,10 @@ def record_status(visit: Visit) -> Response:
         with visit.blaming("status"):
             # The form offers a sport beside every status.
             sport = visit.text("sport") if said in ("injured", "well") else None
-            status.record(visit.home, cast(Status, said), first, last, sport or None)
+            if visit.text("end"):
+                status.end(visit.home, cast(Status, said), _date(visit, "end_from"), sport or None)
+            else:
+                status.record(visit.home, cast(Status, said), first, last, sport or None)
     return _planned_again(visit, day)
 
 

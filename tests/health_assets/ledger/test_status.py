@@ -97,6 +97,39 @@ def test_a_vendors_spell_ages_and_well_ends_it(home, today, say, column):
     assert (ahead.status, ahead.last) == ("travelling", today + timedelta(9))
 
 
+def test_each_status_ends_alone(say, column):
+    say("unwell", -2)
+    say("travelling", -2)
+    say("injured", -2)
+    say("injured", -2, None, "--sport", "run")
+
+    def left(*said):
+        return [(each["status"], each["sport"]) for each in say(*said, "--end").json["current"]]
+
+    assert ("travelling", None) not in left("travelling", -1, None)
+    assert column("status_travelling", 3) == [True, False, None]
+    assert sorted(left("injured", None, None)) == [("injured", "run"), ("unwell", None)]
+    assert left("unwell", None, None) == [("injured", "run")]
+    assert column("injured_sports", 2) == [None, ["run"]]
+    assert left("injured", None, None) == []
+
+
+def test_a_spell_ahead_is_cancelled_and_the_rest_stand(hai, say, today):
+    say("injured", -1, None, "--sport", "run")
+    say("injured", -1, None, "--sport", "ride")
+    for first, last in ((5, 9), (3, 9), (20, 22), (30, 31)):
+        say("travelling", first, last)
+
+    assert "ride, run" in say("injured", None, None, "--end").err
+    say("travelling", 20, None, "--cancel")
+    left = say("travelling", None, None, "--cancel").json["current"]
+
+    assert [(each["sport"], each["to"]) for each in left] == [
+        *[("run", None), ("ride", None)],
+        (None, str(today + timedelta(31))),
+    ]
+
+
 def test_a_period_marks_its_first_day(say, column):
     say("period", -2, 0)
     say("well", -2)
@@ -122,6 +155,9 @@ def test_a_planned_session_of_sick_is_that_day_alone(hai, say, column):
         (("unwell", None, None, "--sport", "run"), "goes with an injury"),
         (("injured", None, None, "--sport", "knee"), "one of run"),
         (("well", None, None, "--sport", "run"), "No injury"),
+        (("unwell", None, None, "--end"), "Nothing to end"),
+        (("period", None, None, "--end"), "can be ended"),
+        (("unwell", None, 1, "--end"), "as --from"),
     ],
 )
 def test_a_slip_is_refused(say, hai, said, cause):
@@ -137,6 +173,7 @@ def test_an_agent_can_begin_a_spell_and_never_end_one(hai, say, as_agent):
     for refused in (
         as_agent(say, "well"),
         as_agent(say, "period"),
+        as_agent(say, "unwell", None, None, "--end"),
         as_agent(say, "unwell", -2, -1),
         as_agent(check_in, hai, "intervals_4x4"),
     ):

@@ -172,6 +172,14 @@ def test_a_status_is_entered_ended_and_taken_back_on_today(page, hai, today):
     press(page, "Record and plan again")
     assert injured() == ["run"]
 
+    hai("intake", "status", "travelling", "--to", today + timedelta(1))
+    hai("intake", "status", "travelling", "--from", today + timedelta(9))
+    page.goto("")
+    press(page, "Cancel")
+    press(page, "Back home")
+    expect(page.locator("#status-card")).not_to_contain_text("Travelling from")
+    assert injured() == ["run"]
+
     press(page, "Healed")
     assert injured() is None
     press(page, "Undo")
