@@ -19,7 +19,7 @@ lint: .venv/installed
 	$(BIN)/lint-imports
 
 docs: .venv/installed
-	$(BIN)/python -m health_assets.manual docs
+	$(BIN)/python -m tools.manual docs
 
 bench: compiled
 	$(BIN)/python -m benchmarks

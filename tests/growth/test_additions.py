@@ -12,7 +12,16 @@ from health_assets.actions.demo.athlete import write_history
 from tests.growth.additions import EDITS
 
 ROOT = Path(__file__).parents[2]
-FOLDERS = ("sources", "domains", "synthesis", "checks", "health_assets", "data", "dagster_home")
+FOLDERS = (
+    "sources",
+    "domains",
+    "synthesis",
+    "checks",
+    "health_assets",
+    "data",
+    "dagster_home",
+    "tools",
+)
 # Many commands in one process. Each prints its exit code and its output as a line of JSON.
 DRIVER = """
 import contextlib, io, json, sys
@@ -107,5 +116,5 @@ def test_each_addition_reaches_the_user(grown, home, today, tmp_path):
     for left in (300, None):  # the check-in goes first
         hai("intake undo")
         assert of_today("evidence")[0]["mud_depth_mm"] == left
-    subprocess.run([sys.executable, "-m", "health_assets.manual", tmp_path], check=True)
+    subprocess.run([sys.executable, "-m", "tools.manual", tmp_path], check=True)
     assert "mud-escalates" in (tmp_path / "rules.md").read_text(encoding="utf-8")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from domains.conditions import Condition
 from domains.model import PRODUCT_DEFAULT, Advice, Domain, Reading, Rule
 from domains.settings import DomainSettings, setting
-from health_assets.manual.markdown import blocks, code, table
+from tools.manual.markdown import blocks, code, table
 
 
 def section(domain: Domain, settings: DomainSettings) -> str:

@@ -3,18 +3,18 @@ from pathlib import Path
 
 import pytest
 
-from health_assets.manual.__main__ import PAGES, render, write_pages
-from health_assets.manual.markdown import table
 from sources.fields import FIELDS
 from synthesis.rulebook import rules
 from synthesis.settings import SynthesisSettings
+from tools.manual.__main__ import PAGES, render, write_pages
+from tools.manual.markdown import table
 
 DOCS = Path(__file__).parents[3] / "docs"
 
 
 @pytest.mark.parametrize("name", PAGES)
 def test_the_page_in_docs_is_current(name):
-    stale = "run `python -m health_assets.manual docs`"
+    stale = "run `python -m tools.manual docs`"
     assert (DOCS / name).read_text(encoding="utf-8") == render(name), stale
 
 

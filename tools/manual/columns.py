@@ -1,7 +1,7 @@
 """The page on the evidence columns."""
 
-from health_assets.manual.markdown import blocks, code, table
 from sources import fields
+from tools.manual.markdown import blocks, code, table
 
 _INTRO = f"""
 # Evidence columns

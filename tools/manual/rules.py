@@ -5,8 +5,6 @@ from domains.lines import FOLLOWS
 from domains.registry import DOMAINS
 from domains.signals.declared import SIGNALS
 from domains.vocabulary import DEFER, ESCALATE, REPAY_SLEEP
-from health_assets.manual import domain_tables
-from health_assets.manual.markdown import blocks, code, table
 from health_assets.reports.evaluation.cases import ALSO_CHECKED, REPORTED
 from health_assets.reports.evaluation.runner import NUTRITION_TARGETS
 from synthesis.breaker_settings import Breaker
@@ -15,6 +13,8 @@ from synthesis.rulebook import rules
 from synthesis.settings import SynthesisSettings
 from synthesis.verdict import MIN_SPORT_DAYS
 from synthesis.x_rules import X_RULES, XRule
+from tools.manual import domain_tables
+from tools.manual.markdown import blocks, code, table
 
 _INTRO = f"""
 # The rules

@@ -1,0 +1,1 @@
+"""What develops the project, and is not in the wheel."""
