@@ -1,6 +1,6 @@
-"""`python -m benchmarks.idle_job graph()`: what Dagster takes for steps that do nothing.
+"""`python -m benchmarks.idle_job GRAPH`: what Dagster takes for steps that do nothing.
 
-graph() is JSON that gives each asset's inputs; without it, ours is printed. The run is stored as
+GRAPH is JSON that gives each asset's inputs; without it, ours is printed. The run is stored as
 those of `hai daily` are.
 """
 

@@ -1,9 +1,5 @@
 """Today: the plan, the check-in, and yesterday's review."""
 
-import json
-import os
-import subprocess
-import sys
 from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
@@ -30,7 +26,7 @@ from health_assets.store.database import Store, open_store
 from health_assets.store.journal import Entry
 from health_assets.web.templating import number, short_date
 from health_assets.web.visit import Visit
-from sources.errors import InputError
+from sources.errors import HaiError, InputError
 from sources.fields import FIELDS, LEVELS
 from sources.records import Sport
 from sources.sessions import ENDURANCE_SPORTS
@@ -160,30 +156,23 @@ def override(visit: Visit) -> Response:
 
 
 def sync(visit: Visit) -> Response:
-    """`hai daily`, in a process of its own, so that the pages never load Dagster."""
-    done = subprocess.run(
-        [sys.executable, "-P", "-m", "health_assets", "daily", "--json"],
-        env=os.environ | visit.home.environ(),
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-    )
-    if done.returncode:
-        cause = done.stderr.rpartition("hai: ")[2].strip()
-        visit.errors["plan"] = cause or "The sync failed. `hai daily` says why."
+    """The morning run, as `hai daily` makes it."""
+    # Imported here, so that the pages start without Dagster.
+    from health_assets.orchestration.daily import Request, daily
+
+    try:
+        fetched = daily(visit.home, Request(clock.today(visit.home))).fetched
+    except HaiError as error:
+        visit.errors["plan"] = error.message
         return show(visit)
-    pulled = json.loads(done.stdout)["stages"]["pull"]
-    dropped = (pulled["drop_folder"] or {}).get("files", [])
-    faults = [each["message"] for each in pulled["syncs"] if not each["ok"]]
-    faults += [f"{Path(file['file']).name}: {file['error']}" for file in dropped if file["error"]]
+    dropped = fetched.dropped.files if fetched.dropped else []
+    faults = [each.message for each in fetched.syncs if not each.ok]
+    faults += [f"{Path(file.file).name}: {file.error}" for file in dropped if file.error]
     if faults:
         visit.errors["plan"] = f"{' '.join(faults)} The plan is made from what is stored."
         return show(visit, tuple(faults))
-    came = any(each["days"] for each in (*pulled["syncs"], *dropped))
-    return visit.go_to(
-        f"/?done={'sync' if came else 'no-news' if pulled['syncs'] else 'no-source'}"
-    )
+    came = any(each.days for each in fetched.syncs) or any(file.days for file in dropped)
+    return visit.go_to(f"/?done={'sync' if came else 'no-news' if fetched.syncs else 'no-source'}")
 
 
 def shown_day(visit: Visit, form: str) -> date:
