@@ -171,7 +171,7 @@ def sync(visit: Visit) -> Response:
     if faults:
         visit.errors["plan"] = f"{' '.join(faults)} The plan is made from what is stored."
         return show(visit, tuple(faults))
-    came = any(each.days for each in fetched.syncs) or any(file.days for file in dropped)
+    came = any(each.days for each in fetched.syncs) or any(file.dates for file in dropped)
     return visit.go_to(f"/?done={'sync' if came else 'no-news' if fetched.syncs else 'no-source'}")
 
 
