@@ -17,6 +17,7 @@ LEVELS = ("low", "moderate", "high")
 MAX_TEXT_CHARS = 200
 # Where a night has both, the first leads.
 HRV_FIELDS = ("hrv_rmssd_ms", "hrv_sdnn_ms")
+SLEEP_STAGES = ("sleep_deep_min", "sleep_rem_min", "sleep_light_min")
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,9 @@ READINGS = _by_name(
     Field("sleep_start", "When that night began, local time", kind="moment"),
     Field("sleep_end", "When that night ended, local time", kind="moment"),
     Field("sleep_awake_min", "Time awake during that night", 0, 720),
+    Field("sleep_deep_min", "Deep sleep in that night", 0, 1200),
+    Field("sleep_rem_min", "REM sleep in that night", 0, 1200),
+    Field("sleep_light_min", "Light sleep in that night, which Apple calls core", 0, 1200),
     Field("sleep_score", "The vendor's sleep score", 0, 100),
     Field("nap_hours", "Time asleep in that day's naps, which are no part of its night", 0, 16),
     Field("hrv_rmssd_ms", "Heart-rate variability, as RMSSD", 1, 500, zero_is_unknown=True),

@@ -5,7 +5,7 @@ A value of the wrong type is passed on as it is, so that `sources.frames.collect
 
 import unicodedata
 from collections.abc import Iterable, Mapping
-from datetime import UTC, date, datetime, tzinfo
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from typing import Any, TypeGuard
 
 # A record and where it stands: ("line 12", {...}).
@@ -57,6 +57,24 @@ def utc_as_local(moment: datetime, zone: tzinfo) -> datetime:
     if not 1 < moment.year < 9999:
         return moment.replace(tzinfo=None)
     return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(zone).replace(tzinfo=None)
+
+
+def utc_at_offset(moment: datetime, offset: timedelta | None, home: tzinfo) -> datetime:
+    """The wall time of a record that gives one offset from UTC for all its times.
+
+    At home the clocks may change within the record, so there the zone stands in for the offset.
+    """
+    if offset is None or not 1 < moment.year < 9999 or abs(offset) >= timedelta(days=1):
+        return utc_as_local(moment, home)
+    around = {home.utcoffset(moment.replace(tzinfo=None) + timedelta(days)) for days in (-1, 1)}
+    return utc_as_local(moment, home if offset in around else timezone(offset))
+
+
+def offset_of(written: object) -> timedelta | None:
+    """From "UTC-0300", "+05:30" or "Z"."""
+    text = written.removeprefix("UTC") if isinstance(written, str) else ""
+    moment = as_moment(f"2000-01-01T00:00{text}") if text[:1] in ("+", "-", "Z") else None
+    return moment.utcoffset() if moment else None
 
 
 def without_accents(text: str) -> str:

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
 from typing import Any, NamedTuple
 
-from sources.fields import FIELDS, Value
-from sources.mappings import total
+from sources.fields import FIELDS, SLEEP_STAGES, Value
+from sources.mappings import scaled, total
 from sources.records import Day, Rejection
 
 MAX_BREAK = timedelta(hours=3)
@@ -35,7 +35,7 @@ class Sleep:
     `hours` is time asleep. `nap` is the vendor's word: None if it has none. `readings` are
     evidence columns measured in this sleep; a night takes each from its longest piece that has it.
     Give `day`, the vendor's date of waking, if `end` may be missing or in the wrong zone: a sleep
-    that does not end on its `day` stands alone on that day.
+    that does not end on its `day` stands alone on that day. `stages` come from `staged`.
     """
 
     start: datetime | None
@@ -46,6 +46,19 @@ class Sleep:
     readings: Mapping[str, Value | None] = field(default_factory=dict)
     where: str = ""
     day: date | None = None
+    stages: Mapping[str, float] = field(default_factory=dict)
+
+
+def staged(deep_rem_light: Iterable[object], unit_min: float = 1) -> dict[str, float]:
+    """A sleep's stages as evidence. A device that tells none apart writes zeros."""
+    given = zip(SLEEP_STAGES, deep_rem_light, strict=True)
+    stages = {name: scaled(value, unit_min, 2) for name, value in given if value is not None}
+    return stages if any(stages.values()) else {}
+
+
+def summed_stages(sleeps: Sequence[Sleep]) -> dict[str, float]:
+    names = (name for name in SLEEP_STAGES if any(name in sleep.stages for sleep in sleeps))
+    return {name: total(sleep.stages.get(name) for sleep in sleeps) for name in names}
 
 
 class _Piece(NamedTuple):
@@ -182,6 +195,8 @@ def _night(day: date, pieces: Sequence[_Piece], naps: Sequence[_Piece] = ()) -> 
     # With a piece that the vendor could not score, the rest would pass for a short night.
     if sum(piece.weight_h for piece in pieces if piece.hours is None) < _MOST_UNSCORED_H:
         values["sleep_hours"] = _hours(pieces)
+        if sum(piece.hours or 0 for piece in pieces if not piece.sleep.stages) < _MOST_UNSCORED_H:
+            values |= summed_stages([piece.sleep for piece in pieces])
     values |= {
         "sleep_start": lasting[0].sleep.start,
         "sleep_end": lasting[-1].sleep.end,

@@ -8,7 +8,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date, datetime, timedelta, timezone
+from datetime import UTC, date, datetime, timedelta
 from statistics import fmean
 from typing import Any
 
@@ -19,13 +19,12 @@ from sources.files.cells import Column
 from sources.files.exports import as_one, each_file, located
 from sources.files.reader import Context, GroupReader, Member
 from sources.files.table import Layout
-from sources.mappings import Located, scaled, total, utc_as_local
-from sources.nights import Sleep, nights
+from sources.mappings import Located, offset_of, scaled, total, utc_as_local, utc_at_offset
+from sources.nights import Sleep, nights, staged, summed_stages
 from sources.records import Day, Hint, Record, Rejection, Sport, Workout
 
 _TYPE = re.compile(r"com\.samsung\.s?health\.(?:tracker\.)?(\w+)(?:\.\d+\.csv)?")
-_OFFSET = re.compile(r"UTC([-+])([01]\d)([0-5]\d)")
-_AWAKE, _ASLEEP = 40001, (40002, 40003, 40004)
+_AWAKE, _ASLEEP = 40001, (40003, 40004, 40002)  # deep, REM and light
 _ALL_DEVICES = -2
 _MS_PER_DAY = 86_400_000
 _SPORTS: dict[object, Sport] = {
@@ -144,10 +143,7 @@ class _Export:
         return notes
 
     def local(self, row: Mapping[str, Any], key: str) -> datetime:
-        if not (found := _OFFSET.fullmatch(row.get("time_offset") or "")):
-            return utc_as_local(row[key], self.context.zone)
-        offset = timedelta(hours=int(found[2]), minutes=int(found[3]))
-        return utc_as_local(row[key], timezone(-offset if found[1] == "-" else offset))
+        return utc_at_offset(row[key], offset_of(row.get("time_offset")), self.context.zone)
 
     def days(self) -> Iterator[Record]:
         for where, row in self.tables["pedometer_day_summary"]:
@@ -208,7 +204,8 @@ class _Export:
         yield from nights(sleeps)
 
     def _minutes(self, row: Mapping[str, Any]) -> float:
-        return (self.local(row, "end_time") - self.local(row, "start_time")) / timedelta(minutes=1)
+        start, end = (utc_as_local(row[key], UTC) for key in ("start_time", "end_time"))
+        return (end - start) / timedelta(minutes=1)
 
     def _sleep(
         self, row: Mapping[str, Any], stages: Sequence[tuple[object, float]], where: str
@@ -225,6 +222,7 @@ class _Export:
             awake_min=awake_min,
             readings={"sleep_score": row.get("sleep_score") or None},
             where=where,
+            stages=staged(sum(m for stage, m in stages if stage == one) for one in _ASLEEP),
         )
 
     def _attach(
@@ -261,6 +259,7 @@ def _whole(pieces: list[Sleep]) -> Sleep:
         end=pieces[-1].end,
         hours=total(piece.hours for piece in pieces),
         awake_min=total(piece.awake_min for piece in pieces),
+        stages=summed_stages(pieces) if all(piece.stages for piece in pieces) else {},
     )
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, tzinfo
 from typing import NamedTuple
 
-from sources.nights import Sleep, nights
+from sources.nights import Sleep, nights, staged
 from sources.records import Day, Rejection
 
 _HOUR_S = 3600
@@ -15,7 +15,7 @@ _HOUR_S = 3600
 _MAX_WAKING_S = 1.5 * _HOUR_S
 # A writer that saw less of the night than this had a flat battery, or was taken off.
 _LEAST_SHARE_SEEN = 2 / 3
-_STAGED = ("AsleepCore", "AsleepDeep", "AsleepREM")
+_STAGED = ("AsleepDeep", "AsleepREM", "AsleepCore")
 
 
 class Writer(NamedTuple):
@@ -48,12 +48,14 @@ def slept_days(stretches: Sequence[Stretch], home_zone: tzinfo) -> Iterator[Slep
         by_writer[part.writer].append(part)
     offers: defaultdict[date, list[tuple[Slept, tuple[bool, bool]]]] = defaultdict(list)
     for writer, parts in sorted(by_writer.items()):
-        staged = {local(part.end, part.zone).date() for part in parts if part.stage in _STAGED}
+        has_stages = {local(part.end, part.zone).date() for part in parts if part.stage in _STAGED}
         for slept in _of_one_writer(parts):
             if isinstance(slept, Rejection):
                 yield slept
             else:
-                offers[slept.day.date].append((slept, (slept.day.date in staged, writer.is_watch)))
+                offers[slept.day.date].append(
+                    (slept, (slept.day.date in has_stages, writer.is_watch))
+                )
     for found in offers.values():
         enough_s = _LEAST_SHARE_SEEN * max(_night_s(slept) for slept, _ in found)
         whole = (offer for offer in found if _night_s(offer[0]) >= enough_s)
@@ -80,13 +82,16 @@ def _with_shared_zones(stretches: Sequence[Stretch], home_zone: tzinfo) -> Itera
 def _of_one_writer(parts: Sequence[Stretch]) -> Iterator[Slept | Rejection]:
     asleep = _union(part for part in parts if part.stage.startswith("Asleep"))
     awake = _union(part for part in parts if part.stage == "Awake")
+    by_stage = [_union(part for part in parts if part.stage == stage) for stage in _STAGED]
     instants: dict[object, float] = {}
     sleeps = []
     for joined in _joined(asleep):
         start, end = local(joined[0].start, joined[0].zone), local(joined[-1].end, joined[-1].zone)
         instants |= {start: joined[0].start, end: joined[-1].end}
         hours = _seconds(joined) / _HOUR_S
-        sleeps.append(Sleep(start, end, hours, where=f"sleep ending {end:%Y-%m-%d %H:%M}"))
+        seconds = (_seconds(_within(its, joined[0].start, joined[-1].end)) for its in by_stage)
+        where = f"sleep ending {end:%Y-%m-%d %H:%M}"
+        sleeps.append(Sleep(start, end, hours, where=where, stages=staged(seconds, 1 / 60)))
     for day in nights(sleeps):
         if isinstance(day, Rejection):
             yield day

@@ -2,6 +2,7 @@
 
 from domains.signals.declared import signals_of
 from sources import status
+from sources.fields import SLEEP_STAGES
 from sources.frames import record_schema
 from synthesis.breaker_settings import DEFAULT_BREAKERS, nearest
 from synthesis.rulebook import rules
@@ -9,9 +10,10 @@ from synthesis.settings import SynthesisSettings
 
 # Columns that the stored records and the breakers' working rows add.
 _WORKING_COLUMNS = ("reach", "batch", "overridden_causes", "lifted_by", "state", "exit")
-# Release 0.1.0 let a person declare these. Their log then fills our column, as a correction does.
+# Earlier releases let people declare these. Their log then fills our column, as a correction does.
 _MAY_BE_LOGGED = {
-    *("skin_temp_c", "skin_temp_deviation_c", "respiratory_rate", "spo2_pct", "nap_hours", "vo2max")
+    *("skin_temp_c", "skin_temp_deviation_c", "respiratory_rate", "spo2_pct", "nap_hours"),
+    *("vo2max", *SLEEP_STAGES, "max_hr", "average_power_w", "elevation_gain_m"),
 }
 
 

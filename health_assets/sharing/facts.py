@@ -13,13 +13,14 @@ from health_assets.settings.model import Settings
 from health_assets.sharing.gate import Reading
 from health_assets.store import stamp
 from health_assets.store.database import open_store
+from sources.fields import SLEEP_STAGES
 from synthesis.insight_kinds import Insight
 
 # A vendor's scores and loads are left out: they are blends of several categories.
 _READINGS = {
     "hrv": ("hrv_rmssd_ms", "hrv_sdnn_ms"),
     "resting_hr": ("resting_hr",),
-    "sleep": ("sleep_hours",),
+    "sleep": ("sleep_hours", *SLEEP_STAGES),
     "temperature": ("skin_temp_c", "skin_temp_deviation_c"),
     "breathing": ("respiratory_rate",),
     "spo2": ("spo2_pct",),

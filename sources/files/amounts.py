@@ -89,6 +89,10 @@ USUAL = {
     "nap_hours": Usual(0.15, 4, (HOURS, MINUTES, DAYS)),
     "deep_work_hours": Usual(0.5, 14, (HOURS, MINUTES, DAYS)),
     "sleep_awake_min": Usual(1.5, 240, (MINUTES, SECONDS, DAYS)),
+    # Smaller numbers than these may be shares of the night.
+    "sleep_deep_min": Usual(30, 240, (MINUTES, HOURS, SECONDS, DAYS)),
+    "sleep_rem_min": Usual(30, 240, (MINUTES, HOURS, SECONDS, DAYS)),
+    "sleep_light_min": Usual(90, 600, (MINUTES, HOURS, SECONDS, DAYS)),
     "run_duration_s": Usual(420, 6 * 3600, (SECONDS, MINUTES, HOURS, DAYS)),
     "run_vigorous_min": Usual(1.5, 120, (MINUTES, SECONDS, DAYS)),
     "run_distance_m": Usual(200, 100_000, (METRES, KM, MILES)),

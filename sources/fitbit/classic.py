@@ -11,10 +11,10 @@ from sources.files import amounts
 from sources.files.cells import Column
 from sources.files.reader import Context, Member
 from sources.files.table import Layout
-from sources.fitbit.family import Family, daily_kind, json_kind, measured, table_kind
+from sources.fitbit.family import STAGES, Family, daily_kind, json_kind, measured, table_kind
 from sources.items import Item, load, objects
 from sources.mappings import Located, as_wall_time, scaled, utc_as_local
-from sources.nights import Sleep
+from sources.nights import Sleep, staged
 from sources.records import Day, Record, Rejection, Sport, Workout
 from sources.sports import indoors, sport_named
 from sources.units import KG_PER_LB
@@ -60,6 +60,7 @@ def _sleeps(family: Family, member: Member, context: Context) -> list[Record]:
             awake_min=item.get("minutesAwake"),
             where=item.where,
             day=day.date(),
+            stages=staged(item.get("levels", "summary", stage, "minutes") for stage in STAGES),
         )
     return notes
 

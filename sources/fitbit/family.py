@@ -14,20 +14,24 @@ from sources.files.reader import Context, Member
 from sources.files.table import Layout
 from sources.items import keys_in
 from sources.mappings import Located, scaled, utc_as_local
-from sources.nights import Sleep, nights
+from sources.nights import Sleep, nights, staged
 from sources.records import Day, Record, Workout
+
+STAGES = ("deep", "rem", "light")
 
 
 @dataclass
 class Family:
     """Neighbouring files repeat records, so each is kept under what identifies it.
 
+    `stages` are each sleep's stretches by their start, as a stage and its minutes.
     `steps` are by device and by quarter hour in UTC, and `workouts` by their start in UTC.
     """
 
     zone: tzinfo
     days: list[Day] = field(default_factory=list)
     sleeps: dict[str, Sleep] = field(default_factory=dict)
+    stages: dict[str, dict[datetime, tuple[str, float]]] = field(default_factory=dict)
     scores: dict[str, Day] = field(default_factory=dict)
     steps: dict[tuple[str, datetime], float] = field(default_factory=dict)
     workouts: dict[datetime, Workout] = field(default_factory=dict)
@@ -42,10 +46,14 @@ class Family:
 
     def slept(self) -> Iterator[Record]:
         yield from (score for name, score in self.scores.items() if name not in self.sleeps)
-        yield from nights(
-            replace(sleep, readings=self.scores[name].values) if name in self.scores else sleep
-            for name, sleep in self.sleeps.items()
-        )
+        yield from nights(self._whole(name, sleep) for name, sleep in self.sleeps.items())
+
+    def _whole(self, name: str, sleep: Sleep) -> Sleep:
+        """A sleep's score and its stages can lie in files of their own."""
+        parts = self.stages.get(name, {}).values()
+        minutes = (sum(length for stage, length in parts if stage == one) for one in STAGES)
+        readings = self.scores[name].values if name in self.scores else {}
+        return replace(sleep, readings=readings, stages=sleep.stages or staged(minutes))
 
     def stepped(self) -> Iterator[Day]:
         """A phone and a tracker count the same steps, so each hour takes the higher count."""

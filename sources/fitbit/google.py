@@ -1,15 +1,14 @@
 """The tables in the `*_GoogleData` folders of recent exports. Their moments are in UTC."""
 
 from collections.abc import Mapping
-from datetime import UTC, datetime, timedelta, tzinfo
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from sources.fields import FIELDS, WORKOUT_FIELDS
-from sources.files import dates
 from sources.files.cells import Column
 from sources.files.table import Layout
 from sources.fitbit.family import Family, daily_kind, measured, table_kind
-from sources.mappings import Located, scaled, utc_as_local
+from sources.mappings import Located, offset_of, scaled, utc_as_local, utc_at_offset
 from sources.nights import Sleep
 from sources.records import Day, Workout
 from sources.sports import indoors, sport_named
@@ -18,13 +17,8 @@ _SOURCE = "data source"
 _TIMESTAMP = {"utc": Column(("timestamp",), "moment", required=True)}
 
 
-def _zone(family: Family, offset: str | None) -> tzinfo:
-    clock = dates.parse_clock(f"0:00{offset or ''}")
-    return (clock and clock.tzinfo) or family.zone
-
-
 def _local(family: Family, row: Mapping[str, Any], key: str) -> datetime:
-    return utc_as_local(row[key], _zone(family, row.get(f"{key}_offset")))
+    return utc_at_offset(row[key], offset_of(row.get(f"{key}_offset")), family.zone)
 
 
 def _sleeps(family: Family, rows: list[Located]) -> None:
@@ -36,6 +30,13 @@ def _sleeps(family: Family, rows: list[Located]) -> None:
             awake_min=row.get("awake_min"),
             where=where,
         )
+
+
+def _stages(family: Family, rows: list[Located]) -> None:
+    for _, row in rows:
+        start, end = utc_as_local(row["start"], UTC), utc_as_local(row["end"], UTC)
+        stretch = (row["stage"] or "").lower(), (end - start) / timedelta(minutes=1)
+        family.stages.setdefault(row["id"] or "", {})[start] = stretch
 
 
 def _scores(family: Family, rows: list[Located]) -> None:
@@ -85,6 +86,14 @@ _SLEEPS = Layout(
         "awake_min": Column(("minutes_awake",)),
     }
 )
+_STAGES = Layout(
+    {
+        "id": Column(("sleep_id",), "text", required=True),
+        "stage": Column(("sleep_stage_type",), "text", required=True),
+        "start": Column(("sleep_stage_start",), "moment", required=True),
+        "end": Column(("sleep_stage_end",), "moment", required=True),
+    }
+)
 _SCORES = Layout(
     {
         "id": Column(("sleep_id",), "text", required=True),
@@ -116,6 +125,7 @@ _STEPS = Layout(
 _WEIGHTS = Layout(_TIMESTAMP | {"grams": Column(("weight grams",), required=True)})
 KINDS = (
     table_kind(_SLEEPS, _sleeps),
+    table_kind(_STAGES, _stages),
     table_kind(_SCORES, _scores),
     table_kind(_EXERCISES, _exercises),
     table_kind(_STEPS, _steps, "steps_*"),

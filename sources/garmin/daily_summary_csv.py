@@ -9,6 +9,7 @@ from sources.files.reader import Context, Member, Reader
 from sources.files.table import Layout
 from sources.garmin.values import skin_temperature
 from sources.mappings import scaled, total
+from sources.nights import staged
 from sources.records import Day, Hint, Record, Rejection
 
 # `distance_m` and the intensity minutes cover the whole day, so they say nothing of running.
@@ -24,7 +25,7 @@ _FIELDS = {
     "chronic_load": "chronic_load",
 }
 _SKIN = "health_skin_temp_c_value"
-_STAGES = ("sleep_deep_sec", "sleep_light_sec", "sleep_rem_sec")
+_STAGES = ("sleep_deep_sec", "sleep_rem_sec", "sleep_light_sec")
 _LAYOUT = Layout(
     {
         "date": Column(("date",), "day", required=True),
@@ -56,6 +57,7 @@ def _read(member: Member, context: Context) -> Iterator[Record]:
             values["sleep_hours"] = scaled(total(map(row.get, _STAGES)), 1 / 3600, 2)
         if values.get("sleep_hours"):
             values["sleep_awake_min"] = scaled(row.get("sleep_awake_sec"), 1 / 60, 2)
+            values |= staged(map(row.get, _STAGES), 1 / 60)
         yield Day(row["date"], values, where)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, datetime, timedelta
 from fnmatch import fnmatch
 from functools import partial
 from typing import Any
@@ -13,7 +13,7 @@ from sources.feeds import Feed
 from sources.files.reader import Context, GroupReader, Member, ReadFile
 from sources.garmin import values
 from sources.items import Item, each, keys_in, load, objects
-from sources.mappings import scaled
+from sources.mappings import scaled, utc_as_local, utc_at_offset
 from sources.nights import nights
 from sources.records import Record
 
@@ -103,12 +103,8 @@ class _Export:
         yield from nights(sleeps)
 
     def _local(self, item: Item, utc: datetime) -> datetime:
-        """In the day's own offset when away. At home the zone is right on clock-change days too."""
-        home = utc.replace(tzinfo=UTC).astimezone(self.zone)
-        dated = values.moment(item.get("calendarDate")) or home
-        offset = self.offsets.get(dated.date())
-        usual = {self.zone.utcoffset(utc + timedelta(days)) for days in (-1, 1)}
-        return home.replace(tzinfo=None) if offset is None or offset in usual else utc + offset
+        dated = values.moment(item.get("calendarDate")) or utc_as_local(utc, self.zone)
+        return utc_at_offset(utc, self.offsets.get(dated.date()), self.zone)
 
 
 def _biometrics(item: Item) -> Iterator[Record]:

@@ -9,12 +9,12 @@ from sources.fields import FIELDS
 from sources.files.dates import parse_moment
 from sources.items import Item, objects
 from sources.mappings import as_date, as_wall_time, is_number, scaled, total
-from sources.nights import Sleep
+from sources.nights import Sleep, staged
 from sources.records import Day, Record, Rejection, Sport, Workout
 from sources.sports import indoors, sport_of_type
 
 _EPOCH = datetime(1970, 1, 1)
-_STAGES = ("deepSleepSeconds", "lightSleepSeconds", "remSleepSeconds")
+_STAGES = ("deepSleepSeconds", "remSleepSeconds", "lightSleepSeconds")
 # Such a night has the window that the person set in the app, and no measured sleep.
 _NOT_SLEPT = ("UNCONFIRMED", "OFF_WRIST")
 _IN_SLEEP = {
@@ -100,7 +100,10 @@ def sleeps(item: Item, local: Callable[[datetime], datetime | None]) -> Iterator
         }
         hours = scaled(asleep_s, 1 / 3600)
         awake_min = scaled(item.get("awakeSleepSeconds"), 1 / 60, 2)
-        yield Sleep(start, end, hours, False, awake_min, readings, item.where, dated)
+        stages = staged(map(item.get, _STAGES), 1 / 60)
+        if item.get("deviceRemCapable") is False:
+            stages.pop("sleep_rem_min", None)
+        yield Sleep(start, end, hours, False, awake_min, readings, item.where, dated, stages)
     naps = item.items("dailyNapDTOS") or item.items("napList")
     for nap in naps:
         start, end = (wall_time(nap, f"nap{edge}TimestampGMT") for edge in ("Start", "End"))

@@ -7,11 +7,11 @@ from typing import Any
 
 from sources.health_auto_export.metrics import instant
 from sources.mappings import is_number, scaled, total
-from sources.nights import Sleep, nights
+from sources.nights import Sleep, nights, staged
 from sources.records import Day, Rejection
 from sources.sleep_stages import Slept
 
-STAGES = ("core", "deep", "rem")
+STAGES = ("deep", "rem", "core")
 # Where two devices saw a night, the app can add them up. With no times, only the size shows it.
 _DOUBLED_OVER_H = 13
 _ROUNDING_H = 0.25
@@ -37,7 +37,8 @@ def summary(
     if start and end and (start.tzinfo is None) == (end.tzinfo is None):
         span_h = (end - start) / timedelta(hours=1)
     start, end = (one and one.replace(tzinfo=None) for one in (start, end))
-    sleep = Sleep(start, end, asleep, awake_min=scaled(awake, 60, 2), where=where)
+    stages = staged(map(hours.get, STAGES), 60)
+    sleep = Sleep(start, end, asleep, awake_min=scaled(awake, 60, 2), where=where, stages=stages)
     if not is_number(asleep):
         yield replace(sleep, day=day)
     elif asleep > (_DOUBLED_OVER_H if span_h is None else span_h + _ROUNDING_H):

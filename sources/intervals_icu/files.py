@@ -71,7 +71,7 @@ def _read_wellness(member: Member, context: Context) -> Iterator[Record]:
     own = {
         name: Column((name,), "text", place=place)
         for place, name in enumerate(header.cells if header else ())
-        if name in unread and intervals_habit(name)
+        if name in unread and (intervals_habit(name) or name in records.STAGE_FIELDS)
     }
     table = replace(layout, columns={**layout.columns, **own}).read(member, context, header)
     yield from table.notes

@@ -1,12 +1,14 @@
 """intervals.icu's fields as evidence. The API and the CSV files use the same names."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import date
 from typing import Any
 
 from sources.habits import intervals_habits
-from sources.mappings import as_date, as_wall_time, scaled, total
+from sources.mappings import as_date, as_wall_time, is_number, scaled, total
+from sources.nights import staged
 from sources.records import Day, Hint, Record, Rejection, Sport, Workout
 from sources.sports import indoors, sport_of_type
 
@@ -32,6 +34,8 @@ WELLNESS_FIELDS = {
     "fatTotal": "fat_g",
     "hydrationVolume": "hydration_l",
 }
+STAGE_FIELDS = ("DeepSleep", "REMSleep", "LightSleep")
+_STAGES_ADD_UP_WITHIN = 0.25
 _CARRIED_FLAGS = {"tempRestingHR": "resting_hr", "tempWeight": "weight_kg"}
 VIGOROUS_ZONE_COLUMNS = ("hr_z4_secs", "hr_z5_secs", "hr_z6_secs", "hr_z7_secs")
 
@@ -64,8 +68,18 @@ def wellness(row: Mapping[str, Any], where: str) -> Iterator[Record]:
     values = {field: row.get(key) for key, field in WELLNESS_FIELDS.items()}
     values["sleep_hours"] = scaled(values["sleep_hours"], 1 / 3600, 2)
     values |= {field: None for flag, field in _CARRIED_FLAGS.items() if row.get(flag) is True}
-    yield Day(day, values, where)
+    yield Day(day, values | _stages(row), where)
     yield from intervals_habits(day, row, where)
+
+
+def _stages(row: Mapping[str, object]) -> dict[str, float]:
+    """These are the person's own fields, with no stated unit: it is the one that adds up."""
+    stages, asleep_s = [row.get(key) for key in STAGE_FIELDS], row.get("sleepSecs")
+    if is_number(summed := total(stages)) and is_number(asleep_s):
+        for unit_s in (1, 60, 3600):
+            if math.isclose(summed * unit_s, asleep_s, rel_tol=_STAGES_ADD_UP_WITHIN):
+                return staged(stages, unit_s / 60)
+    return {}
 
 
 def less_planned_load(found: Iterable[Record], today: date) -> Iterator[Record]:

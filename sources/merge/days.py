@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from sources.fields import SLEEP_STAGES
 from sources.merge.order import NIGHT_DETAILS, rank
 from sources.settings import Merge
 
@@ -11,7 +12,7 @@ _AGGREGATOR = pl.col("source") == "intervals_icu"
 # It passes on scores in the scale of whichever app feeds it. Above these, that scale is 0-100.
 _SCALE_SHOWN_ABOVE = {"sleep_score": 20, "training_readiness": 10}
 _REPEATS_OF_A_SETTING = 14
-_NIGHT = ("sleep_hours", "sleep_start", "sleep_end", "sleep_awake_min", "nap_hours")
+_NIGHT = ("sleep_hours", "sleep_start", "sleep_end", "sleep_awake_min", "nap_hours", *SLEEP_STAGES)
 SAME_NIGHT_WITHIN_HOURS = 1.0
 
 
@@ -62,11 +63,14 @@ def _without_strays(days: pl.DataFrame, merge: Merge) -> pl.DataFrame:
 
     ranks = {f"_rank_{field}": rank(field, merge) for field in ("sleep_hours", "calories_kcal")}
     apart = (pl.col("sleep_hours") - winning("sleep_hours", "sleep_hours")).abs()
+    gave_night = (pl.col("source") == winning("source", "sleep_hours")).fill_null(True)
     days = days.with_columns(**ranks).with_columns(
         _same_night=(apart <= SAME_NIGHT_WITHIN_HOURS).fill_null(True),
         _same_diary=(pl.col("source") == winning("source", "calories_kcal")).fill_null(True),
     )
     return days.with_columns(
         *(pl.when("_same_night").then(name) for name in NIGHT_DETAILS if name not in merge.fields),
+        # Devices stage one night very differently, so stages are the winning source's alone.
+        *(pl.when(gave_night).then(name) for name in SLEEP_STAGES if name not in merge.fields),
         pl.when("_same_diary").then("diary_complete"),
     ).drop(*ranks, "_same_night", "_same_diary")

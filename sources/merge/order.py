@@ -6,13 +6,14 @@ from collections.abc import Iterable
 import polars as pl
 
 from sources.feeds import SOURCE_LABELS
+from sources.fields import SLEEP_STAGES
 from sources.settings import Merge
 
 NIGHT_DETAILS = ("sleep_start", "sleep_end", "sleep_awake_min", "sleep_score")
 # A field with no order of its own follows the one that it belongs with.
 _FOLLOWS = {
     **dict.fromkeys(NIGHT_DETAILS, "sleep_hours"),
-    "nap_hours": "sleep_hours",
+    **dict.fromkeys(("nap_hours", *SLEEP_STAGES), "sleep_hours"),
     "run_duration_s": "run_distance_m",
     "run_vigorous_min": "run_distance_m",
     "chronic_load": "acute_load",

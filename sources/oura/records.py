@@ -9,11 +9,11 @@ from typing import Any
 
 from sources.habits import oura_tags
 from sources.mappings import Located, as_date, as_moment, as_wall_time, scaled, total
-from sources.nights import Sleep, nights
+from sources.nights import Sleep, nights, staged
 from sources.records import Day, Record, Rejection, Sport, StatusSpan, Workout
 from sources.sports import indoors, sport_of_type
 
-STAGES = ("deep_sleep_duration", "light_sleep_duration", "rem_sleep_duration")
+STAGES = ("deep_sleep_duration", "rem_sleep_duration", "light_sleep_duration")
 # Whether each kind is a nap. Oura calls all under three hours `sleep`, be it a very bad night.
 _IS_NAP = {"long_sleep": False, None: False, "sleep": None, "late_nap": True}
 _NOT_SLEEP = ("rest", "deleted")
@@ -61,6 +61,7 @@ def _sleep(where: str, period: Mapping[str, Any], day: date) -> Sleep:
         {field: period.get(key) for field, key in _IN_SLEEP.items()},
         where,
         None if end and end.hour >= _DAY_TURNS_HOUR else day,
+        staged(map(period.get, STAGES), 1 / 60),
     )
 
 

@@ -18,6 +18,9 @@ _EVERYDAY = {
     "sleep_end": "wake, wake time, wake up, wake up time, woke, woke up, waking, got up,"
     " bedtime end",
     "sleep_awake_min": "awake, awake time, time awake, sleep awake, awake duration",
+    "sleep_deep_min": "deep sleep, deep sleep duration, deep sleep time, deep*",
+    "sleep_rem_min": "rem, rem sleep, rem sleep duration, rem duration, rem time, rem sleep time",
+    "sleep_light_min": "light sleep, light sleep duration, light sleep time, core sleep",
     "nap_hours": "nap, naps, nap duration, nap time*",
     "hrv_rmssd_ms": "hrv, rmssd, hrv rmssd, heart rate variability",
     "hrv_sdnn_ms": "sdnn, hrv sdnn",
@@ -66,7 +69,7 @@ _IDLE_ENDING = re.compile(
     r"|breaths/min|ml/\(?kg.min\)?)[)\]]*$"
     r"|[ (\[]*%[)\]]*$"
 )
-_NOT_A_SHARE = re.compile(r"(?:fat|protein|carb\w*|water|sleep|awake|weight|hrv|load)\W*%")
+_NOT_A_SHARE = re.compile(r"(?:fat|protein|carb\w*|water|sleep|deep|rem|awake|weight|hrv|load)\W*%")
 _MAX_CHARS = 60
 
 

@@ -1,7 +1,7 @@
 """The CSV files of WHOOP's export. Their times are local."""
 
 from collections.abc import Iterator, Mapping
-from datetime import time, timedelta
+from datetime import datetime, time, timedelta, tzinfo
 from functools import partial
 from typing import Any
 
@@ -10,8 +10,8 @@ from sources.fields import FIELDS, WORKOUT_FIELDS, Field
 from sources.files.cells import Column, Kind
 from sources.files.reader import Context, Member, Reader
 from sources.files.table import Layout
-from sources.mappings import as_wall_time, scaled, total
-from sources.nights import Sleep, nights
+from sources.mappings import as_wall_time, offset_of, scaled, total, utc_at_offset
+from sources.nights import Sleep, nights, staged
 from sources.records import Day, Record, Rejection, Workout
 from sources.sports import indoors, sport_named
 from sources.whoop.headers import HEADERS
@@ -29,7 +29,13 @@ def _columns(
     return {key: Column(HEADERS[key], kind, required, field) for key, field in like.items()}
 
 
-_NIGHT = _columns("moment", cycle_start=None, onset=None, wake=None) | _columns(
+_STAGES = ("deep_min", "rem_min", "light_min")
+_OFFSET = _columns("text", offset=None)
+_NIGHT = _OFFSET | _columns("moment", cycle_start=None, onset=None, wake=None)
+_NIGHT |= _columns(
+    deep_min=_MINUTES,
+    rem_min=_MINUTES,
+    light_min=_MINUTES,
     asleep_min=_MINUTES,
     awake_min=_MINUTES,
     sleep_score=_PERCENT,
@@ -42,7 +48,8 @@ _RECOVERY = {
 _SLEEPS = Layout(_NIGHT | _columns("boolean", nap=None), HEADERS["wake"])
 _CYCLES = Layout(_NIGHT | _RECOVERY, tuple(name for key in _RECOVERY for name in HEADERS[key]))
 _WORKOUTS = Layout(
-    _columns("moment", required=True, start=None)
+    _OFFSET
+    | _columns("moment", required=True, start=None)
     | _columns("text", required=True, activity=None)
     | _columns(minutes=_MINUTES, zone_4_pct=_PERCENT, zone_5_pct=_PERCENT)
     | _columns(hr=WORKOUT_FIELDS["average_hr"], distance_m=WORKOUT_FIELDS["distance_m"])
@@ -55,7 +62,8 @@ def _read_nights(layout: Layout, member: Member, context: Context) -> Iterator[R
     table = layout.read(member, context)
     yield from table.notes
     reported = {note.where for note in table.notes if isinstance(note, Rejection)}
-    assembled = list(nights(_sleep(where, row) for where, row in table.rows if row.get("wake")))
+    sleeps = (_sleep(where, row, context.zone) for where, row in table.rows if row.get("wake"))
+    assembled = list(nights(sleeps))
     mains = {day.where for day in assembled if isinstance(day, Day) and "sleep_end" in day.values}
     for where, row in table.rows:
         began = as_wall_time(row.get("cycle_start"))
@@ -68,8 +76,19 @@ def _read_nights(layout: Layout, member: Member, context: Context) -> Iterator[R
     yield from assembled
 
 
-def _sleep(where: str, row: Mapping[str, Any]) -> Sleep:
-    onset, wake, began = (as_wall_time(row.get(key)) for key in ("onset", "wake", "cycle_start"))
+def _on_the_clock(written: datetime, offset_text: object, home: tzinfo) -> datetime:
+    """A cycle's times are all written in the offset that it began with."""
+    offset, wall = offset_of(offset_text), written.replace(tzinfo=None)
+    if offset is None or not 1 < wall.year < 9999:
+        return wall
+    return utc_at_offset(wall - offset, offset, home)
+
+
+def _sleep(where: str, row: Mapping[str, Any], home: tzinfo) -> Sleep:
+    onset, wake, began = (
+        _on_the_clock(row[key], row.get("offset"), home) if row.get(key) else None
+        for key in ("onset", "wake", "cycle_start")
+    )
     nap = row.get("nap", False)
     # A cycle begins with its main sleep, yet its row can show a later nap in that sleep's place.
     # One that begins on the stroke of midnight began with no sleep.
@@ -77,7 +96,8 @@ def _sleep(where: str, row: Mapping[str, Any]) -> Sleep:
         nap = True if onset.hour in _DAYTIME or began.time() != time() else None
     readings = {name: row.get(name) for name in ("sleep_score", "respiratory_rate", *_RECOVERY)}
     hours = scaled(row.get("asleep_min"), 1 / 60)
-    return Sleep(onset, wake, hours, nap, row.get("awake_min"), readings, where)
+    stages = staged(map(row.get, _STAGES))
+    return Sleep(onset, wake, hours, nap, row.get("awake_min"), readings, where, stages=stages)
 
 
 def _read_workouts(member: Member, context: Context) -> Iterator[Record]:
@@ -86,7 +106,7 @@ def _read_workouts(member: Member, context: Context) -> Iterator[Record]:
     for where, row in table.rows:
         minutes, share_pct = row.get("minutes"), total(row.get(f"zone_{n}_pct") for n in (4, 5))
         yield Workout(
-            row["start"].replace(tzinfo=None),
+            _on_the_clock(row["start"], row.get("offset"), context.zone),
             sport_named(row["activity"] or ""),
             duration_s=scaled(minutes, 60),
             distance_m=row.get("distance_m"),

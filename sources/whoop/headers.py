@@ -5,6 +5,10 @@ HEADERS = {
         *("Cycle start time", "Startzeit des Zyklus", "Hora de inicio del ciclo"),
         *("Heure de début du cycle", "Hora de início do ciclo", "Ora di inizio ciclo"),
     ),
+    "offset": (
+        *("Cycle timezone", "Zeitzone des Zyklus", "Zona horaria del ciclo"),
+        *("Fuseau horaire du cycle", "Fuso horário do ciclo", "Fuso orario ciclo"),
+    ),
     "onset": (
         *("Sleep onset", "Beginn des Schlafs", "Inicio del sueño", "Premiers signes de sommeil"),
         *("Início do sono", "Inizio del sonno"),
@@ -21,6 +25,20 @@ HEADERS = {
         *("Awake duration (min)", "Dauer des Aufwachens (Min.)", "Tempo despierto/a (min)"),
         *("Tiempo despierto/a (min)", "Temps d'éveil (min)", "Duração de vigília (min)"),
         "Durata del risveglio (min)",
+    ),
+    "deep_min": (
+        *("Deep (SWS) duration (min)", "Dauer des Tiefschlafs (Min.)"),
+        *("Duración de sueño profundo (SWS) (min)", "Durée du sommeil profond (min)"),
+        *("Duração profundo (Sono) (min)", "Durata profondo (SWS) (min)"),
+    ),
+    "rem_min": (
+        *("REM duration (min)", "Dauer des REM-Schlafs (Min.)", "Duración de sueño REM (min)"),
+        *("Durée du sommeil paradoxal (min)", "Duração REM (min)", "Durata REM (min)"),
+    ),
+    "light_min": (
+        *("Light sleep duration (min)", "Dauer des Leichtschlafs (Min.)"),
+        *("Duración de sueño ligero (min)", "Durée du sommeil léger (min)"),
+        *("Duração do sono leve (min)", "Durata del sonno leggero (min)"),
     ),
     "sleep_score": (
         *("Sleep performance %", "Schlafleistung %", "Calificación del sueño (%)"),
@@ -75,7 +93,7 @@ HEADERS = {
     "max_hr": (
         *("Max HR (bpm)", "Max. HF (Schläge pro Minute)", "FC máx. (lpm)", "FC max. (bpm)"),
     ),
-    "climb_m": ("Altitude gain (meters)", "Höhengewinn (Meter)"),
+    "climb_m": ("Altitude gain (meters)",),
     "zone_4_pct": (
         *("HR Zone 4 %", "HF-Zone 4 %", "Zona FC 4 %", "Zona de FC 4 %", "Zone FC 4 %"),
         "Zona 4 de FC %",

@@ -2,21 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, tzinfo
 
 from sources.errors import InputError
 from sources.feeds import Feed
 from sources.files.exports import as_one, each_file
 from sources.files.reader import Context, GroupReader, Member
 from sources.items import Item, keys_in, load, objects
-from sources.mappings import as_moment, scaled, total
-from sources.nights import Sleep, nights
+from sources.mappings import as_moment, offset_of, scaled, total, utc_at_offset
+from sources.nights import Sleep, nights, staged
 from sources.records import Hint, Record, Rejection, Workout
 from sources.sports import indoors, sport_named
 
 _TELLING_KEYS = {"sleep": "nap", "recovery": "sleep_id", "workout": "sport_name"}
-_STAGES = ("light", "slow_wave", "rem")
+_STAGES = ("slow_wave", "rem", "light")
 _IN_SLEEP = {"sleep_score": "sleep_performance_percentage", "respiratory_rate": "respiratory_rate"}
 _IN_RECOVERY = {
     "training_readiness": "recovery_score",
@@ -51,43 +50,42 @@ def _read(members: Sequence[Member], context: Context) -> Iterator[Record]:
     sleeps = []
     for kind in ("sleep", "workout"):
         for item in items[kind]:
-            start, end = _local(item, "start"), _local(item, "end")
+            start, end = (_local(item, key, context.zone) for key in ("start", "end"))
             if not (start and end):
                 reason = "must be a date and time, with an end and a timezone_offset"
                 yield Rejection(item.where, "start", item.text("start")[:80], reason)
             elif kind == "sleep":
                 sleeps.append(_sleep(item, start, end, recoveries))
             else:
-                yield _workout(item, start, end)
+                yield _workout(item, start)
     yield from nights(sleeps)
 
 
-def _local(item: Item, key: str) -> datetime | None:
-    moment = as_moment(item.get(key))
-    place = as_moment(f"2000-01-01T00:00{item.text('timezone_offset')}")
-    with suppress(OverflowError):
-        if moment and moment.tzinfo and place and place.tzinfo:
-            return moment.astimezone(place.tzinfo).replace(tzinfo=None)
-    return None
+def _local(item: Item, key: str, home: tzinfo) -> datetime | None:
+    moment, offset = as_moment(item.get(key)), offset_of(item.get("timezone_offset"))
+    is_known = moment and moment.tzinfo and offset is not None
+    return utc_at_offset(moment, offset, home) if moment and is_known else None
 
 
 def _sleep(item: Item, start: datetime, end: datetime, recoveries: Mapping[str, Item]) -> Sleep:
     stages = Item(item.get("score", "stage_summary"), item.where)
-    asleep_ms = total(stages.get(f"total_{stage}_sleep_time_milli") for stage in _STAGES)
+    stages_ms = [stages.get(f"total_{stage}_sleep_time_milli") for stage in _STAGES]
     readings = {field: item.get("score", key) for field, key in _IN_SLEEP.items()}
     if recovery := recoveries.get(item.text("id")):
         readings |= {field: recovery.get("score", key) for field, key in _IN_RECOVERY.items()}
-    hours = scaled(asleep_ms, 1 / _MINUTE_MS / 60)
+    hours = scaled(total(stages_ms), 1 / _MINUTE_MS / 60)
     awake_min = scaled(stages.get("total_awake_time_milli"), 1 / _MINUTE_MS, 2)
-    return Sleep(start, end, hours, item.get("nap") is True, awake_min, readings, item.where)
+    nap, minutes = item.get("nap") is True, staged(stages_ms, 1 / _MINUTE_MS)
+    return Sleep(start, end, hours, nap, awake_min, readings, item.where, stages=minutes)
 
 
-def _workout(item: Item, start: datetime, end: datetime) -> Workout:
+def _workout(item: Item, start: datetime) -> Workout:
+    began, ended = (datetime.fromisoformat(item.text(key)) for key in ("start", "end"))
     zones = (item.get("score", "zone_durations", f"zone_{n}_milli") for n in ("four", "five"))
     return Workout(
         start,
         sport_named(item.text("sport_name")),
-        duration_s=round((end - start).total_seconds()),
+        duration_s=round((ended - began).total_seconds()),
         distance_m=item.get("score", "distance_meter"),
         average_hr=item.get("score", "average_heart_rate"),
         vigorous_min=scaled(total(zones), 1 / _MINUTE_MS, 2),

@@ -172,8 +172,9 @@ def test_a_lone_night_that_begins_with_its_file_is_read_with_a_warning():
     ],
 )
 def test_translated_headings(table):
+    stages = {"sleep_deep_min": 60, "sleep_rem_min": 90, "sleep_light_min": 270}
     assert days(read(table.format("2025-03-13 00:00:00"))) == {
-        DAY: {"resting_hr": 52, "sleep_hours": 7}
+        DAY: {"resting_hr": 52, "sleep_hours": 7} | (stages if "[Tief]" in table else {})
     }
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from health_assets.ingest.files import import_paths
 from health_assets.pipeline.loop import run_stages
-from health_assets.pipeline.stages import Run
+from health_assets.pipeline.model import Run
 from health_assets.settings.load import load_settings
 from tests.support import apple_exports as apple
 from tests.support.fit_files import START, fit_file, message
@@ -82,7 +82,7 @@ FILES = {
 def workouts(home, *paths):
     import_paths(home, paths)
     day = date(2025, 3, 13)
-    return run_stages(Run(home, load_settings(home), day, day), "workouts")["workouts"]
+    return run_stages(home, Run(load_settings(home), day, day), "workouts")["workouts"]
 
 
 @pytest.mark.parametrize("name", FILES)

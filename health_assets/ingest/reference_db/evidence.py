@@ -11,6 +11,7 @@ from sources.feeds import Feed
 from sources.fields import Value
 from sources.garmin.values import skin_temperature
 from sources.intervals_icu.records import activity
+from sources.nights import staged
 from sources.records import Day, Hint, Record
 
 FEED = Feed("reference", "state_db")
@@ -27,7 +28,7 @@ _COLUMNS = {
     "acute_load": "acute_load",
     "chronic_load": "chronic_load",
 }
-_STAGES = ("sleep_deep_sec", "sleep_light_sec", "sleep_rem_sec")
+_STAGES = ("sleep_deep_sec", "sleep_rem_sec", "sleep_light_sec")
 
 
 def records(tables: Tables, zone: ZoneInfo) -> Iterator[Record]:
@@ -59,6 +60,7 @@ def readings(get: Callable[[str], Any]) -> dict[str, Value | None]:
     stages = [get(stage) for stage in _STAGES if get(stage) is not None]
     if all(isinstance(seconds, int | float) for seconds in stages) and sum(stages):
         values["sleep_hours"] = round(sum(stages) / 3600, 2)
+        values |= staged(map(get, _STAGES), 1 / 60)
         if isinstance(awake_s := get("sleep_awake_sec"), int | float):
             values["sleep_awake_min"] = round(awake_s / 60, 2)
     return values
