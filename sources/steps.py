@@ -16,8 +16,9 @@ class Step:
     A recovery follows the work that it belongs to, and the two alternate. So three efforts with a
     jog between them are a work step with 3 `repeats` and then a recovery step with 2.
 
-    `target` says in words how it should feel or, with figures, what they are. A figure is None
-    unless the person's own data or settings give it.
+    `target` says in words how it should feel. A figure is None unless the person's own words, data
+    or settings give it. `race_m` is the race whose pace is meant. A step that goes `by_feel`, such
+    as a hill or a stride, gets no figure from the zones.
     """
 
     kind: Kind
@@ -26,9 +27,28 @@ class Step:
     distance_m: float | None = None
     repeats: int = 1
     target: str | None = None
-    fast_s_per_km: int | None = None
-    slow_s_per_km: int | None = None
+    fast_s_per_km: float | None = None
+    slow_s_per_km: float | None = None
     low_bpm: int | None = None
     high_bpm: int | None = None
     low_w: int | None = None
     high_w: int | None = None
+    race_m: float | None = None
+    by_feel: bool = False
+
+    @property
+    def pace_s_per_km(self) -> float | None:
+        """The middle of its range."""
+        ends = [pace for pace in (self.fast_s_per_km, self.slow_s_per_km) if pace]
+        return sum(ends) / len(ends) if ends else None
+
+    @property
+    def has_figures(self) -> bool:
+        return any((self.pace_s_per_km, self.low_bpm, self.high_bpm, self.low_w, self.high_w))
+
+    @property
+    def is_easy(self) -> bool:
+        return self.effort in ("easy", "walk")
+
+
+Steps = tuple[Step, ...]

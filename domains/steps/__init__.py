@@ -1,0 +1,1 @@
+"""A session as steps with targets. Only `frame` imports Polars."""
