@@ -24,27 +24,22 @@ def steps_for(
     *,
     text: str | None = None,
     usual_minutes: int | None = None,
-    distance_m: float | None = None,
 ) -> Steps:
     """With their targets. Rest, lifting and a session of no known size have none.
 
-    `text` is what the person typed, if that is not the title. `usual_minutes` is used only when
-    neither the text nor the session gives a size.
+    A session that has steps keeps them. `text` is what the person typed, if that is not the title.
+    `usual_minutes` is used only when neither the text nor the session gives a size.
     """
     sport, text = session.sport, text or session.title or ""
-    if sport in (REST, "strength"):
-        return ()
+    if session.steps or sport in (REST, "strength"):
+        return with_targets(session.steps, sport, zones)
     effort = "walk" if sport == "walk" else _EFFORTS.get(session.intensity, "easy")
     typed = read_steps(text, sport, effort, units) if sport in (*PACED_SPORTS, None) else Typed()
     if session.is_race:
-        stated = next((step.distance_m for step in typed.steps), None)
-        named = race_distance_m(text) if sport == "run" else None
-        metres = distance_m or named or stated
-        typed = Typed((Step("work", "race", distance_m=metres, race_m=metres),) if metres else ())
-    elif distance_m and not typed.steps:
-        typed = Typed(
-            (Step("work", "steady" if effort == "interval" else effort, None, distance_m),)
-        )
+        typed = Typed(_race(session, text, typed))
+    elif session.distance_m and not typed.steps:
+        held = "steady" if effort == "interval" else effort
+        typed = Typed((Step("work", held, distance_m=session.distance_m),))
     if _is_only_a_length(typed, session):
         usual_minutes = max(1, round((typed.steps[0].seconds or 0) / 60))
     elif typed.steps:
@@ -95,6 +90,19 @@ def around(main: Sequence[Step], minutes: int | None = None) -> Steps:
     first = [Step("warm_up", "easy", before)] if before and "warm_up" not in kinds else []
     last = [Step("cool_down", "easy", after)] if after and "cool_down" not in kinds else []
     return (*first, *main, *last)
+
+
+def _race(session: Session, text: str, typed: Typed) -> Steps:
+    """At the pace of the person's goal, if they have one."""
+    first = next((step for step in typed.steps if step.distance_m), Step("work", "race"))
+    named = race_distance_m(text) if session.sport == "run" else None
+    if not (metres := session.distance_m or named or first.distance_m):
+        return ()
+    race = replace(first, kind="work", effort="race", repeats=1, distance_m=metres, race_m=metres)
+    if session.goal_time_s and session.sport == "run":
+        pace = round(session.goal_time_s / metres * 1000, 1)
+        race = replace(race, fast_s_per_km=pace, slow_s_per_km=pace)
+    return (replace(race, seconds=session.goal_time_s),)
 
 
 def _is_only_a_length(typed: Typed, session: Session) -> bool:

@@ -7,30 +7,8 @@ from datetime import date, timedelta
 import polars as pl
 
 from domains.steps.zones import Band, Prediction, Zones
+from domains.training.schema import STEPS
 from sources.steps import Step, Steps
-
-_FIGURES = {
-    **dict.fromkeys(("low_bpm", "high_bpm"), pl.Int64()),
-    **dict.fromkeys(("fast_s_per_km", "slow_s_per_km"), pl.Float64()),
-    **dict.fromkeys(("low_w", "high_w"), pl.Int64()),
-}
-STEP = pl.Struct(
-    {
-        **dict.fromkeys(("kind", "effort"), pl.String()),
-        "seconds": pl.Int64(),
-        "distance_m": pl.Float64(),
-        "repeats": pl.Int64(),
-        "target": pl.String(),
-        **_FIGURES,
-        "race_m": pl.Float64(),
-        "by_feel": pl.Boolean(),
-    }
-)
-STEPS = pl.List(STEP)
-BAND = pl.Struct({"sport": pl.String(), "name": pl.String(), **_FIGURES, "origin": pl.String()})
-PREDICTION = pl.Struct(
-    {"distance_m": pl.Float64(), **dict.fromkeys(("seconds", "low_s", "high_s"), pl.Int64())}
-)
 
 
 def steps_series(sessions: Iterable[Steps]) -> pl.Series:

@@ -10,8 +10,10 @@ STEPS = pl.List(
             "distance_m": pl.Float64(),
             "repeats": pl.Int64(),
             "target": pl.String(),
-            **dict.fromkeys(("fast_s_per_km", "slow_s_per_km"), pl.Int64()),
+            **dict.fromkeys(("fast_s_per_km", "slow_s_per_km"), pl.Float64()),
             **dict.fromkeys(("low_bpm", "high_bpm", "low_w", "high_w"), pl.Int64()),
+            "race_m": pl.Float64(),
+            "by_feel": pl.Boolean(),
         }
     )
 )

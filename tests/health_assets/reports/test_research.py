@@ -34,5 +34,7 @@ def test_second_hand_figures_and_what_was_seen_are_marked(hai):
 
 
 def test_the_topics_cite_exactly_the_vetted_works(shared):
-    listed = set(re.findall(r" (10\.\d+/\S+) \[", (shared / "science.md").read_text()))
+    on_coaching = (shared / "coach.md").read_text().partition("## Evidence")[2]
+    vetted = (shared / "science.md").read_text() + on_coaching
+    listed = set(re.findall(r" (10\.\d+/\S+) \[", vetted))
     assert {work.doi for topic in research.topics() for work in topic.references} - {None} == listed
