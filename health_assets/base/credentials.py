@@ -1,4 +1,4 @@
-"""Credentials of the live sources. The environment wins over the OS keyring.
+"""Credentials of the live sources and of messages. The environment wins over the OS keyring.
 
 Each home has its own keyring entries, so that two people on one machine never pull each other's
 data. `credentials/` in the home notes which entries exist, and holds tokens where no keyring
@@ -111,8 +111,8 @@ def forget(home: Home, account: Account, part: Part) -> bool:
     except KeyringError:
         if note.exists():
             raise InputError(
-                f"The keyring is locked or out of reach, so it still holds your {account.label} "
-                "credentials. Unlock it and try again."
+                f"The keyring is locked or out of reach, so it still holds the credentials for "
+                f"{account.label}. Unlock it and try again."
             ) from None
     note.unlink(missing_ok=True)
     return found

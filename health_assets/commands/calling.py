@@ -31,6 +31,10 @@ def call(declared: Command, arguments: Mapping[str, object]) -> Reply:
     try:
         reply = declared.function(**arguments)
         exit_code = reply.exit
+        if declared.mutation == "writes-config":
+            from health_assets.actions.schedule.timer import follow_settings
+
+            follow_settings(home)
     except HaiError as error:
         exit_code = error.exit
         raise

@@ -1,7 +1,7 @@
 """Every package's settings, joined. Each layer's model extends the one below it."""
 
 import hashlib
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -13,7 +13,7 @@ from synthesis.settings import SynthesisSettings
 
 
 class Schedule(Section):
-    hour: int = Field(default=7, ge=0, le=23, description="When the schedule `morning` plans")
+    hour: int = Field(default=7, ge=0, le=23, description="When a schedule plans the day")
     minute: int = Field(default=0, ge=0, le=59)
     wait_hours: float = Field(
         default=5, ge=0, le=24, description="How long it then tries again for the night's data"
@@ -22,13 +22,23 @@ class Schedule(Section):
 
 
 class Calendar(Section):
-    push: bool = Field(default=False, description="Lets `hai calendar push` write to intervals.icu")
+    push: Literal[False, True, "daily"] = Field(
+        default=False,
+        description='Lets `hai calendar push` write to intervals.icu; "daily" schedules it too',
+    )
+
+
+class Notify(Section):
+    reasons: bool = Field(
+        default=False, description="Adds the reason and alarms, with their readings, to the message"
+    )
 
 
 class Settings(SynthesisSettings):
     share: ShareSettings = Field(default_factory=ShareSettings)
     calendar: Calendar = Field(default_factory=Calendar)
     schedule: Schedule = Field(default_factory=Schedule)
+    notify: Notify = Field(default_factory=Notify)
     ui: Ui = Field(default_factory=Ui)
 
     @model_validator(mode="after")
@@ -44,5 +54,5 @@ class Settings(SynthesisSettings):
 
     def digest(self) -> str:
         return hashlib.sha256(
-            self.model_dump_json(exclude={"calendar", "schedule", "ui"}).encode()
+            self.model_dump_json(exclude={"calendar", "notify", "schedule", "ui"}).encode()
         ).hexdigest()[:16]
