@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, create_model
 
+from domains.lifting.settings import LiftingSettings
 from domains.signal_settings import SignalSettings
 from domains.vocabulary import DOMAIN_NAMES
 from sources.fields import FIELDS
@@ -61,6 +62,7 @@ class DomainSettings(SourceSettings):
         default_factory=Week, description='Your usual sessions, as monday = "easy_z2"'
     )
     signals: SignalSettings = Field(default_factory=SignalSettings)
+    lifting: LiftingSettings = Field(default_factory=LiftingSettings)
     classify: Classify = Field(default_factory=Classify)
     policy: Policy = Field(default_factory=Policy)
 

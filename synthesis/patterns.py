@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from synthesis.regression import Floats, basis, critical_t, p_value, regress
+from domains.regression import Floats, basis, critical_t, p_value, regress
 
 MIN_DAYS = 5
 FALSE_DISCOVERY_RATE = 0.05

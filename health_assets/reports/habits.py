@@ -9,11 +9,11 @@ from typing import Any, Literal
 import duckdb
 import numpy as np
 
+from domains.regression import Floats
 from health_assets.store.database import Store
 from sources.feeds import SOURCE_LABELS
 from sources.fields import DAILY_LOG, HABIT_KINDS
 from synthesis.patterns import above_median
-from synthesis.regression import Floats
 
 WINDOW_DAYS = 365
 _IMPORTED = """

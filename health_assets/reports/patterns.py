@@ -8,6 +8,7 @@ from datetime import date
 import duckdb
 import numpy as np
 
+from domains.regression import Floats
 from health_assets.reports import habits
 from health_assets.reports.habits import WINDOW_DAYS, Habit
 from health_assets.settings.load import load_settings
@@ -17,7 +18,6 @@ from sources.errors import InputError
 from sources.fields import DAILY_LOG
 from synthesis.insight_kinds import PATTERN, Insight, in_plain_words
 from synthesis.patterns import FALSE_DISCOVERY_RATE, MIN_DAYS, Estimate, Untested, search
-from synthesis.regression import Floats
 
 CITATION = (
     "product default: a difference in means, less weekday and drift, allowing for runs of days, "

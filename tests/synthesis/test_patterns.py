@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from domains.regression import _whiten, critical_t, p_value
 from synthesis import regression
 from synthesis.patterns import above_median, search
-from synthesis.regression import _whiten, critical_t, p_value
 from tests.support.invented_habits import NULL_USERS, User, with_effect
 
 

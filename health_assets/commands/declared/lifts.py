@@ -17,7 +17,7 @@ def lifts(
     as_of: AsOf = None,
     every: Annotated[bool, typer.Option("--all", help="Print every lift, as JSON does.")] = False,
 ) -> Reply:
-    """How your lifts are going: estimated 1RM, records, stalls, and weekly sets by muscle.
+    """What to lift next, and how your lifts are going: records, stalls and sets by muscle.
 
     Example: hai lifts bench press
     """
@@ -26,7 +26,7 @@ def lifts(
     from health_assets.settings.load import load_settings
     from sources.units import mass
 
-    day, unit = day_or_today(home, as_of), mass(load_settings(home).profile.units)
+    day, settings = day_or_today(home, as_of), load_settings(home)
     with fresh_store(home) as store:
-        found = lifting(store, day, unit, exercise and " ".join((exercise, *(more or ()))))
-    return Reply(found.data(), as_text(found, unit, every))
+        found = lifting(store, day, settings, exercise and " ".join((exercise, *(more or ()))))
+    return Reply(found.data(), as_text(found, mass(settings.profile.units), every))

@@ -5,18 +5,21 @@ from datetime import date, timedelta
 
 import polars as pl
 
+from domains.change import MIN_READINGS
+from domains.lifting import model
+from domains.lifting.progress import scored, top_sets
+from domains.lifting.routine import Routine, routine_for
 from domains.wording import counted, number
 from health_assets.base.output import columns
 from health_assets.ledger.exercises import catalogue_of
 from health_assets.reports.lifts import progress
-from health_assets.reports.lifts.progress import Lift, Muscle, Questioned, TopSet
+from health_assets.reports.lifts.progress import Muscle, Progress, Questioned, TopSet
+from health_assets.settings.model import Settings
 from health_assets.settings.units import chosen_units
 from health_assets.store.database import Store
 from sources.catalogue import Catalogue, Exercise, words_of
 from sources.errors import InputError
-from sources.merge.sets import MAX_E1RM_REPS
 from sources.units import Unit, mass
-from synthesis.change import MIN_READINGS
 
 NOT_ENOUGH = (
     "Not enough yet: no working set is on record. Import a Hevy, Strong or FitNotes export with "
@@ -42,39 +45,41 @@ class Lifting:
 
     as_of: date
     summary: str
-    lifts: list[Lift] = field(default_factory=list)
+    lifts: list[Progress] = field(default_factory=list)
     muscles: list[Muscle] = field(default_factory=list)
     questioned: list[Questioned] = field(default_factory=list)
     detail: Detail | None = None
+    routine: Routine | None = None
 
     def data(self) -> dict[str, object]:
         return asdict(self, dict_factory=lambda pairs: {k: _rounded(v) for k, v in pairs})
 
 
-def lifting(store: Store, day: date, unit: Unit, asked: str | None = None) -> Lifting:
-    """The store's tables must be fresh."""
+def lifting(store: Store, day: date, settings: Settings, asked: str | None = None) -> Lifting:
+    """The store's tables must be fresh. After a day's lifting, the next steps are tomorrow's."""
     sets = progress.working_sets(store, day)
-    tops, muscles = progress.top_sets(sets), progress.muscles(sets, day)
-    if tops.is_empty():
+    trusted, muscles = scored(sets), progress.muscles(sets, day)
+    if trusted.is_empty():
         return Lifting(day, NOT_ENOUGH)
+    next_day = max(day, trusted["date"][-1] + timedelta(1))
     if asked is None:
-        lifts = progress.lifts(tops)
+        lifts = progress.lifts(trusted, next_day, settings.lifting)
         doubted = progress.questioned(sets)[-_SHOWN_QUESTIONED:]
-        return Lifting(day, _overview(lifts, sets, day), lifts, muscles, doubted)
+        due = routine_for(sets, next_day, settings.lifting)
+        return Lifting(day, _overview(lifts, sets, day), lifts, muscles, doubted, routine=due)
     keys = _matching(asked, sets, catalogue_of(store))
-    own = tops.filter(pl.col("lift") == keys[0])
-    lifts = progress.lifts(tops.filter(pl.col("lift").is_in(keys)))
+    lifts = progress.lifts(trusted.filter(pl.col("lift").is_in(keys)), next_day, settings.lifting)
     lifts.sort(key=lambda lift: lift.lift != keys[0])
-    best_of_month = own.sort("e1rm_kg", "weight_kg", "reps").unique(
-        pl.col("date").dt.month_start(), keep="last"
-    )
+    own = trusted.filter(lift=keys[0])
+    tops = top_sets(own)
+    best_of_month = tops.sort("score").unique(pl.col("date").dt.month_start(), keep="last")
     detail = Detail(
         progress.records(own)[::-1][:_SHOWN_RECORDS],
-        progress.listed(own.reverse().head(_SHOWN_SESSIONS)),
+        progress.listed(tops.reverse().head(_SHOWN_SESSIONS)),
         progress.listed(best_of_month.sort("date", descending=True).head(_SHOWN_MONTHS)),
     )
-    doubted = progress.questioned(sets.filter(pl.col("lift") == keys[0]))[-_SHOWN_QUESTIONED:]
-    summary = _verdict(lifts[0], progress.listed(own.sort("weight_kg", "reps"))[-1], unit)
+    doubted = progress.questioned(sets.filter(lift=keys[0]))[-_SHOWN_QUESTIONED:]
+    summary = _verdict(lifts[0], mass(settings.profile.units))
     worked = [muscle for muscle in muscles if muscle.group == lifts[0].muscle]
     return Lifting(day, summary, lifts[:_NEAREST], worked, doubted, detail)
 
@@ -107,7 +112,7 @@ def _matching(asked: str, sets: pl.DataFrame, catalogue: Catalogue) -> list[str]
     raise InputError(f"No set of {asked!r:.60} is on record. {offer}. `hai lifts` lists them all.")
 
 
-def _overview(lifts: list[Lift], sets: pl.DataFrame, day: date) -> str:
+def _overview(lifts: list[Progress], sets: pl.DataFrame, day: date) -> str:
     week = sets.filter((day - pl.col("date")).dt.total_days() < 7)
     if week.is_empty():
         last = _day(sets["date"][-1])
@@ -122,15 +127,12 @@ def _overview(lifts: list[Lift], sets: pl.DataFrame, day: date) -> str:
     return " ".join(said)
 
 
-def _verdict(lift: Lift, heaviest: TopSet, unit: Unit) -> str:
+def _verdict(lift: Progress, unit: Unit) -> str:
     last = f"Last top set: {set_text(lift.last, unit)} on {_day(lift.last.date)}."
-    if lift.best_e1rm_kg is None or lift.best_date is None:
-        return (
-            f"{lift.exercise}: your best set is {set_text(heaviest, unit)}, on "
-            f"{_day(heaviest.date)}. {last} Not enough yet for an estimated 1RM, which needs a "
-            f"weighted set of 1 to {MAX_E1RM_REPS} reps."
-        )
-    best = f"Best estimated 1RM: {unit.text(lift.best_e1rm_kg, 1)} on {_day(lift.best_date)}."
+    best = f"Your best set is {set_text(lift.best, unit)}, on {_day(lift.best.date)}."
+    if lift.best_e1rm_kg and lift.best_date:
+        rated = f"Best estimated 1RM: {unit.text(lift.best_e1rm_kg, 1)} on {_day(lift.best_date)}."
+        best = rated if lift.best.e1rm_kg else f"{best} {rated}"
     if not state(lift):
         needs = f"which needs {MIN_READINGS} sessions in 12 weeks"
         return f"{lift.exercise}: not enough yet for a trend, {needs}. {best} {last}"
@@ -144,23 +146,22 @@ def _verdict(lift: Lift, heaviest: TopSet, unit: Unit) -> str:
     return f"{lift.exercise} {going}. {best} {last}"
 
 
-def state(lift: Lift) -> str:
+def state(lift: Progress) -> str:
     if lift.trend in ("rising", "falling"):
         return lift.trend
-    if lift.trend and lift.best_date and lift.last.date - lift.best_date < _NEW_RECORD:
+    if lift.trend and lift.last.date - lift.best.date < _NEW_RECORD:
         return "new record"
     return "stalled" if lift.stalled else lift.trend or ""
 
 
-def set_text(top: TopSet | Questioned, unit: Unit) -> str:
-    if not top.weight_kg:
-        return counted(top.reps or 0, "rep")
-    return f"{unit.text(top.weight_kg, 1)} × {top.reps}"
+def set_text(top: TopSet, unit: Unit) -> str:
+    return model.set_text(top.weight_kg, top.reps, unit, top.assistance_kg)
 
 
 def doubt(odd: Questioned, unit: Unit) -> str:
+    lifted = model.set_text(odd.weight_kg, odd.reps or 0, unit)
     return (
-        f"Is {set_text(odd, unit)} of {odd.exercise} on {_day(odd.date)} right? It is far beyond "
+        f"Is {lifted} of {odd.exercise} on {_day(odd.date)} right? It is far beyond "
         "your other sets, so it makes no record. Correct it where you logged it."
     )
 
@@ -174,13 +175,18 @@ def doubts_on(store: Store, days: set[date]) -> list[str]:
 
 def as_text(found: Lifting, unit: Unit, every: bool = False) -> str:
     parts = [found.summary, *(doubt(odd, unit) for odd in found.questioned)]
+    if due := found.routine:
+        steps = ((lift.exercise, lift.amount(unit), lift.why) for lift in due.lifts)
+        parts.append(f"Due next, as on {_day(due.last_done)}:\n{columns(list(steps))}")
     if found.detail:
+        step = found.lifts[0].next
+        parts.append(f"Next: {step.amount(unit)}. {step.why}")
         parts += _detail(found.detail, unit)
         if others := found.lifts[1:]:
             parts.append(f"You also do: {', '.join(lift.exercise for lift in others)}.")
     elif found.lifts:
         shown = found.lifts if every else found.lifts[:_SHOWN_LIFTS]
-        head = ("Lift", "Best est. 1RM", "Last top set", "12 weeks")
+        head = ("Lift", "Best est. 1RM", "Last top set", "Next", "12 weeks")
         parts.append(columns([head, *(_row(lift, unit) for lift in shown)]))
         if left := len(found.lifts) - len(shown):
             parts[-1] += f"\n{left} more: `hai lifts --all`"
@@ -200,9 +206,10 @@ def _detail(detail: Detail, unit: Unit) -> list[str]:
     return [table(title, tops) for title, tops in tables.items() if len(tops) > 1]
 
 
-def _row(lift: Lift, unit: Unit) -> tuple[str | None, ...]:
+def _row(lift: Progress, unit: Unit) -> tuple[str | None, ...]:
     last = f"{set_text(lift.last, unit)}, {_day(lift.last.date)}"
-    return lift.exercise, _e1rm(lift.best_e1rm_kg, unit), last, state(lift) or None
+    best = _e1rm(lift.best_e1rm_kg, unit)
+    return lift.exercise, best, last, lift.next.amount(unit), state(lift) or None
 
 
 def _muscle(muscle: Muscle) -> tuple[str | None, ...]:

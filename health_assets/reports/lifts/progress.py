@@ -2,43 +2,45 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Literal
 
-import numpy as np
 import polars as pl
 
+from domains.lifting.history import histories
+from domains.lifting.model import Lift
+from domains.lifting.progress import TREND_DAYS, Trend, is_stalled, top_sets, trend
+from domains.lifting.settings import LiftingSettings
+from domains.lifting.step import next_lift
 from health_assets.base import clock
 from health_assets.store import tables
 from health_assets.store.database import Store
 from sources.catalogue import MUSCLE_GROUPS
 from sources.merge.lifts import sets_for
 from sources.merge.sets import WORKING
-from synthesis.change import changed
 
-Trend = Literal["rising", "falling", "level"]
-
-TREND_DAYS = 84
-STALL_DAYS, _STALL_MIN_SESSIONS = 42, 4
 _USUAL_WEEKS = 8
 # After a longer silence, the export is more likely old than the lifting given up.
 _LOG_LAPSES = timedelta(28)
-_TOP_SET = ("date", "weight_kg", "reps", "e1rm_kg")
+_TOP_SET = ("date", "weight_kg", "reps", "e1rm_kg", "assistance_kg")
 _E1RM, _DATE = pl.col("e1rm_kg"), pl.col("date")
 
 
 @dataclass(frozen=True)
 class TopSet:
-    """A day's best set of a lift: by estimated 1RM, else by weight, else by reps."""
+    """A day's best set of a lift: by Epley's formula at any number of reps."""
 
     date: date
     weight_kg: float | None
     reps: int
     e1rm_kg: float | None
+    assistance_kg: float | None
 
 
 @dataclass(frozen=True)
-class Lift:
-    """`trend` is of the 12 weeks to its last session. None with too few, or if long past."""
+class Progress:
+    """`trend` is of the 12 weeks to the lift's last session. None with too few, or if long past.
+
+    `best` is the best set at any number of reps, and so may not be that of `best_e1rm_kg`.
+    """
 
     exercise: str
     lift: str
@@ -46,9 +48,11 @@ class Lift:
     sessions: int
     best_e1rm_kg: float | None
     best_date: date | None
+    best: TopSet
     last: TopSet
     trend: Trend | None
     stalled: bool
+    next: Lift
 
 
 @dataclass(frozen=True)
@@ -84,48 +88,47 @@ def logged_span(store: Store) -> tuple[date, date]:
     return log["first"], today - timedelta(1) if today - log["last"] <= _LOG_LAPSES else log["last"]
 
 
-def top_sets(sets: pl.DataFrame) -> pl.DataFrame:
-    """A row for each lift and day, oldest first."""
-    return (
-        sets.filter(pl.col("lift").is_not_null(), ~pl.col("questioned"))
-        .select("date", "lift", "exercise", "muscle", "weight_kg", "reps", "e1rm_kg")
-        .sort("date", "e1rm_kg", "weight_kg", "reps")
-        .unique(["date", "lift"], keep="last", maintain_order=True)
+def lifts(sets: pl.DataFrame, day: date, settings: LiftingSettings) -> list[Progress]:
+    """From `scored` sets, with the next step for `day`. Those trained most lately come first."""
+    lately = (_DATE.max() - _DATE).dt.total_days() < TREND_DAYS
+    top = pl.struct(_TOP_SET)
+    rated = sets.group_by("lift").agg(
+        best_kg=_E1RM.max(), best_date=_DATE.filter(_E1RM.max() == _E1RM).first()
     )
-
-
-def lifts(tops: pl.DataFrame) -> list[Lift]:
-    """Those trained most in the newest 12 weeks come first."""
-    newest = _DATE.max() - timedelta(TREND_DAYS) < _DATE
     ranked = (
-        tops.with_columns(lately=newest)
+        top_sets(sets)
+        .with_columns(lately=lately)
         .group_by("lift")
         .agg(
             pl.col("exercise").mode().sort().first(),
             pl.col("muscle").last(),
-            pl.col("lately").sum(),
             sessions=pl.len(),
-            best_kg=_E1RM.max(),
-            best_date=_DATE.filter(_E1RM.max() == _E1RM).first(),
-            recent=pl.struct(_TOP_SET).filter(newest),
+            lately=pl.col("lately").sum(),
+            best=top.get(pl.col("score").arg_max()),
+            last=top.last(),
         )
+        .join(rated, on="lift")
         .sort("lately", "sessions", "exercise", descending=[True, True, False])
     )
-    found = []
-    for lift, name, muscle, lately, sessions, best_kg, best_date, rows in ranked.rows():
-        recent = [TopSet(**row) for row in rows]
-        trend = _trend(recent) if lately else None
-        stalled = trend != "rising" and bool(lately) and _stalled(recent)
-        found.append(
-            Lift(name, lift, muscle, sessions, best_kg, best_date, recent[-1], trend, stalled)
+    own = histories(sets)
+    return [
+        Progress(
+            *(name, lift, muscle, sessions, best_kg, best_date, TopSet(**best), TopSet(**last)),
+            trend=trend(own[lift].scores) if recent else None,
+            stalled=bool(recent) and is_stalled(own[lift].scores),
+            next=next_lift(own[lift], day, settings),
         )
-    return found
+        for lift, name, muscle, sessions, recent, best, last, best_kg, best_date in ranked.rows()
+    ]
 
 
-def records(tops: pl.DataFrame) -> list[TopSet]:
-    """Each set of one lift that beat all before it."""
-    rated = tops.drop_nulls("e1rm_kg")
-    return listed(rated.filter(_E1RM.cum_max().shift().fill_null(0) < _E1RM))
+def records(sets: pl.DataFrame) -> list[TopSet]:
+    """Each of one lift's `scored` sets that beat all before it, in score or in estimated 1RM."""
+    found = (
+        top_sets(sets, by).filter(pl.col(by).cum_max().shift().fill_null(0) < pl.col(by))
+        for by in ("e1rm_kg", "score")
+    )
+    return listed(pl.concat(found).unique(_TOP_SET).sort("date", "score"))
 
 
 def listed(tops: pl.DataFrame) -> list[TopSet]:
@@ -158,27 +161,3 @@ def muscles(sets: pl.DataFrame, day: date) -> list[Muscle]:
 def questioned(sets: pl.DataFrame) -> list[Questioned]:
     rows = sets.filter("questioned").select("date", "exercise", "weight_kg", "reps")
     return [Questioned(*row) for row in rows.unique(maintain_order=True).rows()]
-
-
-def _trend(recent: list[TopSet]) -> Trend | None:
-    rated = {top.date: top.e1rm_kg for top in recent if top.e1rm_kg}
-    if not rated:
-        return None
-    first, last = min(rated), max(rated)
-    days = np.array(
-        [rated.get(first + timedelta(n), np.nan) for n in range((last - first).days + 1)]
-    )
-    before, now = np.array_split(days, 2)
-    if (differs := changed(days[:0], before, now)) is None:
-        return None
-    return (
-        "level" if not differs else "rising" if np.nanmean(now) > np.nanmean(before) else "falling"
-    )
-
-
-def _stalled(recent: list[TopSet]) -> bool:
-    """Six weeks of regular work have not beaten the six before."""
-    line = recent[-1].date - timedelta(STALL_DAYS)
-    before = [top.e1rm_kg for top in recent if top.e1rm_kg and top.date <= line]
-    since = [top.e1rm_kg for top in recent if top.e1rm_kg and top.date > line]
-    return bool(before) and len(since) >= _STALL_MIN_SESSIONS and max(since) <= max(before)

@@ -7,12 +7,13 @@ from typing import Literal
 
 import polars as pl
 
+from domains.lifting.progress import scored, top_sets
 from domains.signals.days import Days
 from domains.signals.nutrition import fully_logged_kcal
 from domains.signals.vitals import VITALS
 from domains.training.words import ACTIVITIES
 from health_assets.base import clock
-from health_assets.reports.lifts.progress import logged_span, top_sets
+from health_assets.reports.lifts.progress import logged_span
 from health_assets.reports.verdicts import verdicts
 from health_assets.settings.model import Settings
 from health_assets.store import tables
@@ -179,7 +180,7 @@ def _lifting(store: Store, days: pl.DataFrame) -> Iterator[Measure]:
         .head(_MAIN_LIFTS)
     )
     for lift, name in main.select("lift", "exercise").rows():
-        tops = top_sets(sets.filter(pl.col("lift") == lift)).select("date", "e1rm_kg")
+        tops = top_sets(scored(sets.filter(lift=lift)), "e1rm_kg").select("date", "e1rm_kg")
         values, label = _beside(days, tops)["e1rm_kg"], f"{name:.40}, best est. 1RM"
         yield Measure(f"e1rm_kg: {name:.40}", label, "kg", 1, 1, values, "best", 3, 1, drifts=True)
 

@@ -8,6 +8,8 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
+from domains.change import MIN_READINGS, changed
+from domains.regression import Floats
 from health_assets.reports.period.measures import MEASURED_SHARE, MIN_DAYS, Measure, measures
 from health_assets.reports.verdicts import verdicts
 from health_assets.reports.weight import Weight, weight_on
@@ -15,8 +17,6 @@ from health_assets.settings.model import Settings
 from health_assets.store.database import Store
 from sources.errors import InputError
 from sources.fields import EARLIEST_DAY
-from synthesis.change import MIN_READINGS, changed
-from synthesis.regression import Floats
 
 Change = Literal["up", "down", "no clear change"]
 By = Literal["week", "month"]

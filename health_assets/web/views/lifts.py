@@ -5,6 +5,7 @@ from functools import partial
 import polars as pl
 from starlette.responses import Response
 
+from domains.lifting.progress import scored, top_sets
 from health_assets.base import clock
 from health_assets.pipeline.refresh import fresh_store
 from health_assets.reports.lifts import answer, progress
@@ -16,16 +17,17 @@ from sources.units import Unit, mass
 
 
 def show(visit: Visit) -> Response:
-    today, unit = clock.today(visit.home), mass(load_settings(visit.home).profile.units)
+    today, settings = clock.today(visit.home), load_settings(visit.home)
+    unit = mass(settings.profile.units)
     with fresh_store(visit.home) as store:
         with visit.blaming("exercise"):
-            found = answer.lifting(store, today, unit, visit.text("exercise") or None)
+            found = answer.lifting(store, today, settings, visit.text("exercise") or None)
         if visit.errors:
-            found = answer.lifting(store, today, unit)
+            found = answer.lifting(store, today, settings)
         charts = []
         if found.detail:
             sets = progress.working_sets(store, today).filter(lift=found.lifts[0].lift)
-            charts.append(_chart(progress.top_sets(sets), unit))
+            charts.append(_chart(scored(sets), unit))
     return visit.page(
         "lifts",
         found=found,
@@ -39,17 +41,23 @@ def show(visit: Visit) -> Response:
     )
 
 
-def _chart(tops: pl.DataFrame, unit: Unit) -> Chart:
-    """A lift with no estimated 1RM, such as a pull-up, is told by its reps."""
-    rated = tops.drop_nulls("e1rm_kg")
-    if rated.is_empty():
-        title, name, shown, values = "Reps in the best set", "", tops, tops["reps"]
+def _chart(sets: pl.DataFrame, unit: Unit) -> Chart:
+    """A lift that is mostly trained beyond an estimated 1RM's reach is drawn in its own terms."""
+    tops, name, reps = top_sets(sets), unit.name, pl.col("reps")
+    if 2 * tops["e1rm_kg"].count() > tops.height:
+        title, tops, value = "Estimated 1RM", top_sets(sets, "e1rm_kg"), pl.col("e1rm_kg")
+    elif (tops["load_kg"] > 0).all():
+        usual = tops["reps"].mode().sort()[0]
+        title = f"Top set, as a weight for {usual} reps"
+        value = pl.col("load_kg") * (30 + reps) / (30 + usual)
+    elif (tops["load_kg"] < 0).any():
+        title, value = "Help in the best set", pl.col("assistance_kg").fill_null(0)
     else:
-        title, name, shown = "Estimated 1RM", unit.name, rated
-        values = (rated["e1rm_kg"] / unit.size).round(1)
+        title, name, value = "Reps in the best set", "", reps * unit.size
+    values = tops.select((value / unit.size).round(1)).to_series()
     dots = Series("dots", "A session’s best set", values.to_list())
-    best = [Series("line", "Best so far", values.cum_max().to_list())]
-    dates = shown["date"].to_list()
+    so_far = values.cum_min() if title.startswith("Help") else values.cum_max()
+    best, dates = [Series("line", "Best so far", so_far.to_list())], tops["date"].to_list()
     return Chart(
         "lift", title, name, 1, "load", "", dates, dots, best, from_zero=False, sparse=True
     )

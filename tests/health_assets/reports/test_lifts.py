@@ -154,7 +154,7 @@ def test_a_muscles_name_finds_its_main_lift_and_a_pull_up_has_a_best_set(hai, to
     done = [*weeks(BENCH, 80, 4), (3, "Chest Fly", 20, 8, 1), (9, PULL_UP, "", 12, 1)]
     import_sets(hai, tmp_path, today, [*done, (2, PULL_UP, "", 7, 1)])
     assert hai("lifts", "chest").json["lifts"][0]["exercise"] == BENCH
-    assert "your best set is 12 reps" in hai("lifts", "pull up").json["summary"]
+    assert "Your best set is 12 reps" in hai("lifts", "pull up").json["summary"]
 
 
 def test_a_set_typed_in_pounds_is_stored_in_kilograms(hai):
@@ -169,3 +169,14 @@ def test_a_lifter_is_asked_for_no_runs(hai, today, tmp_path):
     assert "Not tracked: running" in hai("today").out
     import_sets(hai, tmp_path, today, weeks(BENCH, 60, 3))
     assert "running" not in hai("today").out
+
+
+def test_a_set_of_over_ten_reps_can_be_the_top_set_and_shows_progress(hai, today, tmp_path):
+    done = [(back, "Leg Press", 170 - back // 7 * 5, 12, 3) for back in range(1, 70, 7)]
+    import_sets(hai, tmp_path, today, [*done, (1, "Leg Press", 150, 8, 1)])
+    found = hai("lifts").json
+    (lift,) = found["lifts"]
+    assert (lift["last"]["weight_kg"], lift["last"]["reps"], lift["trend"]) == (170, 12, "rising")
+    assert (lift["next"]["weight_kg"], lift["next"]["reps"], lift["next"]["sets"]) == (175, 12, 3)
+    assert found["routine"]["lifts"] == [lift["next"]]
+    assert "Next: 3 × 12 at 175 kg. Add weight" in hai("lifts", "leg press", "--text").out

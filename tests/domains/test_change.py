@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from synthesis.change import changed
+from domains.change import changed
 from tests.support.invented_habits import User
 
 STEADY = {

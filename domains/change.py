@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from synthesis.regression import Floats, basis, p_value, regress
+from domains.regression import Floats, basis, p_value, regress
 
 MIN_READINGS = 8
 # For each of three shapes. They overlap, so together they cry wolf less than three times as often.

@@ -1,0 +1,1 @@
+"""How each lift is going, its next step, and the routine that is due."""
