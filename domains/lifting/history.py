@@ -54,7 +54,7 @@ def histories(sets: pl.DataFrame) -> dict[str, History]:
     found = {}
     for lift, rows in days.rows_by_key("lift").items():
         usual_reps = median(max(reps) for _, _, reps, *_ in rows)
-        sessions = [_session(*row[:-1], usual_reps) for row in rows]
+        sessions = [_session(day, kg, reps, score, usual_reps) for day, kg, reps, score, _ in rows]
         loads = frozenset(kg for _, loads_kg, *_ in rows for kg in loads_kg)
         found[lift] = History(rows[-1][-1], sessions, loads)
     return found

@@ -20,7 +20,7 @@ _PLATES_KG = (2.5, 2, 1.25, 1, 5 * KG_PER_LB, 2.5 * KG_PER_LB)
 # Two weights this close are one weight, rounded by an export.
 _SAME_KG = 0.2
 # A rise beyond this share, and beyond a plate, is a change of machine or of scheme.
-_MOST_STEP_SHARE = 0.25
+_MOST_STEP_SHARE, _MOST_HELP_STEP_KG = 0.25, 10
 _OPEN_RANGE_TOP, _RANGE_TOP_QUANTILE = 12, 0.8
 
 
@@ -36,7 +36,7 @@ def next_lift(history: History, day: date, settings: LiftingSettings, easy: bool
         why = f"{back}: you last did it {gap} ago."
     elif easy:
         done = last
-    elif is_stalled(history.scores) and not _is_rebuilding(sessions, settings):
+    elif is_stalled(history.scores) and not _is_rebuilding(sessions, step, settings):
         done = _less(last, step, settings.step_back_share)
         why = f"{back} and build up again: no new best in 6 weeks."
     else:
@@ -44,7 +44,9 @@ def next_lift(history: History, day: date, settings: LiftingSettings, easy: bool
     if easy:
         done = _less(done, step, settings.easy_share)
         why = f"An easy day: about {settings.easy_share:.0%} off."
-    kg = round(done.load_kg, 3)
+    # A machine's stack has uneven steps, so a weight that was used before is preferred.
+    used = min(history.loads_kg, key=lambda kg: abs(kg - done.load_kg))
+    kg = round(used if abs(used - done.load_kg) < step / 2 else done.load_kg, 3)
     return Lift(history.exercise, max(0.0, kg), done.reps, done.sets, why, -kg if kg < 0 else None)
 
 
@@ -72,13 +74,11 @@ def rep_range(sessions: Sequence[Session]) -> tuple[int, int]:
 
 
 def _moves_up(sessions: Sequence[Session]) -> list[tuple[Session, Session]]:
-    return [
-        (before, after)
-        for before, after in pairwise(sessions)
-        if _SAME_KG
-        < after.load_kg - before.load_kg
-        <= max(_MOST_STEP_SHARE * abs(before.load_kg), _PLATES_KG[0])
-    ]
+    def is_step(was_kg: float, kg: float) -> bool:
+        most = max(_MOST_STEP_SHARE * was_kg, _PLATES_KG[0]) if was_kg > 0 else _MOST_HELP_STEP_KG
+        return _SAME_KG < kg - was_kg <= most
+
+    return [pair for pair in pairwise(sessions) if is_step(pair[0].load_kg, pair[1].load_kg)]
 
 
 def _more(sessions: Sequence[Session], step_kg: float) -> tuple[Session, str]:
@@ -91,12 +91,13 @@ def _more(sessions: Sequence[Session], step_kg: float) -> tuple[Session, str]:
             return replace(last, reps=top), f"Get {top} on every set, then the weight moves."
         return a_rep_more, f"Add a rep. At {top} on every set, the weight moves."
     made = f"you got {counted(last.fewest_reps, 'rep')} on every set."
+    reps = min(low + last.fewest_reps - top, top)
     if load < 0:
-        return replace(last, load_kg=min(load + step_kg, 0), reps=low), f"Less help: {made}"
+        return replace(last, load_kg=min(load + step_kg, 0), reps=reps), f"Less help: {made}"
     if step_kg > _MOST_RISE * load + 0.01 and last.fewest_reps < low + _reps_for(step_kg / load):
         return a_rep_more, "Add a rep: your next weight is a big jump."
     rise = step_kg * math.ceil(_LEAST_RISE * load / step_kg - 1e-6)
-    return replace(last, load_kg=load + rise, reps=low), f"Add weight: {made}"
+    return replace(last, load_kg=load + rise, reps=reps), f"Add weight: {made}"
 
 
 def _reps_for(rise: float) -> int:
@@ -112,13 +113,12 @@ def _less(last: Session, step_kg: float, share: float) -> Session:
     return replace(last, reps=max(1, last.reps - max(1, round(last.reps * share))))
 
 
-def _is_rebuilding(sessions: Sequence[Session], settings: LiftingSettings) -> bool:
+def _is_rebuilding(sessions: Sequence[Session], step_kg: float, settings: LiftingSettings) -> bool:
     """Whether the person has stepped back and not slipped since, so that one stall costs once."""
     for after, before in pairwise(reversed(sessions)):
-        if after.load_kg != before.load_kg:
-            size, was = after.load_kg, before.load_kg
-        else:
-            size, was = after.reps, before.reps
-        if size < was:
-            return was - size >= settings.step_back_share / 2 * abs(was)
+        if (after.load_kg, after.reps) < (before.load_kg, before.reps):
+            back = _less(before, step_kg, settings.step_back_share)
+            if back.load_kg == before.load_kg:
+                return after.load_kg < before.load_kg or after.reps <= back.reps
+            return after.load_kg < back.load_kg + step_kg / 2
     return False
