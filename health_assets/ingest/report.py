@@ -86,11 +86,17 @@ class FileReport:
 
 @dataclass
 class ImportReport:
-    """`skipped` names the files, in folders and archives, that are of no format we read."""
+    """`skipped` names the files, in folders and archives, that are of no format we read.
+
+    By the path on disk: the `feeds` that it fed, whether any of it was `usable`, and the first
+    rejection of a file that was `refused` whole.
+    """
 
     files: list[FileReport] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
     feeds: dict[Path, set[Feed]] = field(default_factory=lambda: defaultdict(set))
+    usable: set[Path] = field(default_factory=set)
+    refused: dict[Path, Rejection] = field(default_factory=dict)
 
     @property
     def days(self) -> int:
@@ -119,6 +125,7 @@ class ImportReport:
             f"{Path(file.file).name}: left out {counted(len(file.rejections), 'value')} "
             f'({one.where}: {one.field} "{" ".join(one.value.split())[:40]}" {one.reason}).'
             for file in self.files
+            if file.dates
             for one in file.rejections[:1]
         ]
 

@@ -21,7 +21,7 @@ from health_assets.ingest.live import SyncResult, pull_live
 from health_assets.plans.account import Account, account_for, long_date
 from health_assets.settings.load import load_settings
 from health_assets.settings.model import Settings
-from health_assets.store import stamp
+from health_assets.store import activity, stamp
 from health_assets.store.database import LOCK_WAIT_S, open_store
 from sources.accounts import ACCOUNTS
 from sources.errors import Exit, HaiError, TransientError
@@ -69,6 +69,7 @@ def _alone(home: Home) -> Iterator[None]:
 def _plan(home: Home, settings: Settings, run: Run) -> Account:
     """Fetches before it starts Dagster, since most calls of a morning find nothing new."""
     import_drop_folder(home, settings)
+    run.failures += activity.drop_faults(home, run.day)
     run.failures += [sync.message for sync in _pull(home, settings, run.day) if not sync.ok]
     with open_store(home) as store:
         inputs = stamp.take(store, run.day).inputs

@@ -79,6 +79,7 @@ def account_for(store: Store, day: date) -> Account:
     account = account_of(as_shown(store, plan))
     first += filter(None, [move_line(store, day)])
     told = [*first, *account.notices, *(_failed_syncs(store, today) if day == today else ())]
+    told += activity.drop_faults(store.home, day) if day == today else ()
     closing = [_standing(store, plan, today), *_next_review(store, plan, today)]
     return replace(account, notices=told, closing=closing, replaces=overtaken)
 

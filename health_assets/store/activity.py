@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from datetime import date
 from typing import Any
 
 from health_assets.base import clock
@@ -35,3 +36,9 @@ def recent(home: Home, log: str, limit: int | None = None) -> list[dict[str, Any
             if isinstance(item := json.loads(line), dict):
                 found.append(item)
     return found
+
+
+def drop_faults(home: Home, day: date) -> list[str]:
+    """What the drop folder could not import, if it was last looked at on that day."""
+    last = [each for each in recent(home, "drops", 1) if each.get("day") == day.isoformat()]
+    return [str(fault) for each in last for fault in each.get("faults", ())]

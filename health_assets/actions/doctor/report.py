@@ -1,6 +1,7 @@
 """Every check, as JSON and as text."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -14,6 +15,7 @@ from health_assets.actions.doctor.check import Check, Status
 from health_assets.base.home import Home
 from health_assets.store.database import locked_to_read
 from sources.accounts import ACCOUNTS
+from sources.errors import InputError
 
 
 def examine(
@@ -37,6 +39,9 @@ def examine(
     # Outside the lock, since a keyring may wait for the user.
     for name, account in ACCOUNTS.items():
         checks[f"auth_{name}"] = setup.credential_check(home, account)
+    with suppress(InputError):  # the settings have a check of their own
+        checks["drop_folder"] = _tried(partial(setup.drop_folder_check, home))
+        checks["schedule"] = _tried(partial(setup.schedule_check, home))
     checks["skills"] = _tried(partial(setup.skills_check, skills_dest))
     names = sorted(DOMAIN_NAMES)
     return checks | {"domains": Check("ok", ", ".join(names), facts={"domains": names})}

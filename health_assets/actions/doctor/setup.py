@@ -2,14 +2,17 @@
 
 from collections import Counter
 from contextlib import suppress
+from dataclasses import asdict
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
 from health_assets.actions import skills
 from health_assets.actions.doctor.check import Check
+from health_assets.actions.schedule.standing import standing
 from health_assets.base import clock, credentials
 from health_assets.base.home import Home
+from health_assets.ingest.files import drops
 from health_assets.settings.load import flatten, load_settings
 from health_assets.settings.ranges import out_of_range
 from health_assets.store import activity, raw
@@ -89,6 +92,28 @@ def sources_check(home: Home) -> Check:
         hint = "Run `hai import FILE` on a new export, or connect a source with `hai auth`."
         return Check("warn", f"No source is recent: {ages}.", hint, facts)
     return Check("ok", f"{ages or 'Nothing is imported or pulled yet'}.", facts=facts)
+
+
+def drop_folder_check(home: Home) -> Check:
+    settings = load_settings(home, {})
+    if (folder := drops.drop_folder(home, settings)) is None:
+        hint = "To import new exports by themselves: `hai config set pull.drop_folder PATH`."
+        return Check("ok", "None is set.", hint, optional=True)
+    if faults := drops.drop_faults(home, settings):
+        hint = "Mend each, or move it out of the folder. Then run `hai daily`."
+        return Check("warn", "\n".join(faults), hint, {"path": folder})
+    return Check("ok", str(folder), facts={"path": folder})
+
+
+def schedule_check(home: Home) -> Check:
+    found = standing(home)
+    if found.faults:
+        hint = "`hai schedule run` tries again now."
+        return Check("warn", "\n".join([found.summary(), *found.faults]), hint, asdict(found))
+    if found.installed or found.last_run:
+        return Check("ok", found.summary(), facts=asdict(found))
+    hint = "Run `hai schedule install`."
+    return Check("ok", found.summary(), hint, asdict(found), optional=True)
 
 
 def today_check(home: Home, day: date, user_id: str) -> Check:

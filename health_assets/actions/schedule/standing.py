@@ -44,7 +44,7 @@ def standing(home: Home) -> Standing:
     system, run, now = timer.of(home), runs.last(home), clock.now()
     installed = system.path.exists()
     running = installed and system.is_running()
-    calls = window(home, load_settings(home).schedule).calls()
+    calls = window(home, load_settings(home, {}).schedule).calls()  # an overlay writes nothing
     faults = []
     if installed and not running:
         faults.append(f"The timer is written, but {system.name} is not running it. {_AGAIN}")

@@ -81,7 +81,7 @@ class Systemd:
 
     def _timer(self) -> str:
         # With no zone of the user's own, the timer follows the machine as the days do.
-        zone = load_settings(self.home).profile.timezone or ""
+        zone = load_settings(self.home, {}).profile.timezone or ""
         times = (f"OnCalendar=*-*-* {at:%H:%M}:00 {zone}".rstrip() for at in _calls(self.home))
         return _TIMER.format(times="\n".join(times))
 
@@ -168,7 +168,7 @@ def _label(home: Home) -> str:
 
 
 def _calls(home: Home) -> list[datetime]:
-    return window(home, load_settings(home).schedule).calls()
+    return window(home, load_settings(home, {}).schedule).calls()
 
 
 def _command() -> list[str]:

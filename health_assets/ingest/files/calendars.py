@@ -3,8 +3,9 @@
 import hashlib
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import date
+from typing import TYPE_CHECKING
 
 from domains.training.words import described
 from domains.wording import counted
@@ -18,6 +19,9 @@ from health_assets.store.database import open_store
 from sources.files.reader import Context, Member
 from sources.sessions import MAX_DAYS_AWAY, Session
 
+if TYPE_CHECKING:
+    from sources import ical
+
 LABEL = "iCalendar"
 _BEGINS = re.compile(rb"(?i)[\s\xef\xbb\xbf\xfe\xff]*BEGIN:VCALENDAR")
 
@@ -26,11 +30,23 @@ def detect(member: Member) -> bool:
     return _BEGINS.match(member.head[:200].replace(b"\0", b"")) is not None
 
 
-def import_calendar(home: Home, member: Member, context: Context) -> FileReport:
+@dataclass(frozen=True)
+class Calendar:
+    """A file that is read and not yet stored, since the archive around it may prove damaged."""
+
+    name: str
+    found: "ical.Found"
+
+
+def read(member: Member, context: Context) -> Calendar:
     from sources import ical
 
-    found = ical.read(member.content(ical.MAX_BYTES), context.zone, context.today)
-    by = Submitter(home, context.today)
+    content = member.content(ical.MAX_BYTES)
+    return Calendar(member.name, ical.read(content, context.zone, context.today))
+
+
+def keep(home: Home, file: Calendar, context: Context) -> FileReport:
+    found, by = file.found, Submitter(home, context.today)
     with open_store(home) as store:
         held = calendar.held(store)
         listed = {session.session_id for session in found.sessions}
@@ -58,7 +74,7 @@ def import_calendar(home: Home, member: Member, context: Context) -> FileReport:
         "They are suggestions until the user runs `hai calendar accept`.": changes and waits,
     }
     return FileReport(
-        member.name,
+        file.name,
         LABEL,
         dates=frozenset(session.date for session in found.sessions),
         sessions=len(found.sessions),

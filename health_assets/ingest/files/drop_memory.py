@@ -8,21 +8,28 @@ from health_assets.base.files import write_atomically
 from health_assets.base.home import Home
 
 READ, FORGOTTEN, OWED = "read", "forgotten", "owed"
+REFUSED, UNOPENED, NO_DIGEST = "refused", "unopened", "unreadable"
 
 
 @dataclass
 class Tried:
-    """`feeds` are the raw files that it fed, as SOURCE/FEED. Release 0.1.0 noted none."""
+    """`feeds` are the raw files that it fed, as SOURCE/FEED. A `fault` was met on the `day`."""
 
     state: str
     feeds: list[str] = field(default_factory=list)
     digest: str = ""
+    fault: str = ""
+    day: str = ""
+
+    @property
+    def is_unopened(self) -> bool:
+        return self.digest == NO_DIGEST
 
 
 def load(home: Home) -> dict[str, Tried]:
     try:
         noted = json.loads(home.drops_path.read_bytes()).items()
-        return {mark: Tried(it) if isinstance(it, str) else Tried(**it) for mark, it in noted}
+        return {mark: Tried(**it) for mark, it in noted}
     except (OSError, ValueError, TypeError, AttributeError):
         return {}
 
@@ -35,11 +42,9 @@ def save(home: Home, tried: dict[str, Tried]) -> None:
 def restate(home: Home, sources: Collection[str], old: str, new: str) -> None:
     """Change the state of the files that fed these sources. Callers hold the lock."""
     tried = load(home)
-    # A file whose feeds were not noted may be a forgotten source's.
-    may_owe = new == OWED and not any(home.forgotten_dir.glob("*"))
     for it in tried.values():
         fed = any(feed.partition("/")[0] in sources for feed in it.feeds)
-        if it.state == old and (fed or (may_owe and not it.digest)):
+        if it.state == old and fed:
             it.state = new
     if tried and sources:
         save(home, tried)

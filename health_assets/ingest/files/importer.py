@@ -1,5 +1,6 @@
 """One import: each file is read whole before any of it is stored, and so is each archive."""
 
+import errno
 import stat
 from collections import defaultdict
 from collections.abc import Iterable
@@ -31,6 +32,8 @@ from sources.frames import Batch, collect
 from sources.records import Rejection
 
 _LIFTS_NAMED = 8
+# These are faults of the home's disk, for which the file must not be blamed.
+_CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
 _FILLS_GAPS = (
     "An agent's import counts only where the user's own sources have nothing. "
     "For it to count in full, the user runs `hai import`."
@@ -45,6 +48,7 @@ class _Found:
     groups: dict[GroupReader, list[Member]] = field(default_factory=lambda: defaultdict(list))
     database_parts: list[Member] = field(default_factory=list)
     histories: list[history.History] = field(default_factory=list)
+    planned: list[calendars.Calendar] = field(default_factory=list)
     repeats: tuple[str, ...] = ()
 
 
@@ -93,6 +97,8 @@ class Importer:
             elif not self._take(member, self._loose, named=named):
                 self._pass_over(member, named=named)
         except (OSError, ArchiveError) as error:
+            if isinstance(error, OSError) and error.errno in _CANNOT_WRITE:
+                raise
             self.fail(str(path), error)
 
     def fail(self, name: str, cause: str | Exception) -> None:
@@ -136,9 +142,8 @@ class Importer:
         if calendars.detect(member):
             self._recognised += 1
             try:
-                self._report.files.append(
-                    calendars.import_calendar(self.home, member, self.context)
-                )
+                found.planned.append(calendars.read(member, self.context))
+                self._report.usable.add(self._origins[member.name].path)
             except (InputError, OSError) as error:
                 self.fail(member.name, error)
             return True
@@ -190,6 +195,10 @@ class Importer:
             return Read(replace(report, error=_explained(error)))
         for origin in origins:
             self._report.feeds[origin.path].add(feed)
+            if batch.frame.height:
+                self._report.usable.add(origin.path)
+            elif batch.rejections:
+                self._report.refused[origin.path] = min(batch.rejections, key=_line)
         batch.rejections.sort(key=_line)
         return reported(report, batch)
 
@@ -224,6 +233,11 @@ class Importer:
             self._report.files.append(report)
         found.read.clear()
         self._report.files += [history.store(self.home, whole) for whole in found.histories]
+        for calendar in found.planned:
+            try:
+                self._report.files.append(calendars.keep(self.home, calendar, self.context))
+            except InputError as error:
+                self.fail(calendar.name, error)
 
     def _replaced(self, batch: Batch) -> list[str]:
         days = editions.differing_days(batch, raw.read(self.home, self.context.fields))
