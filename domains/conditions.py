@@ -16,6 +16,7 @@ import polars as pl
 from domains import lines
 from domains.numbers import rounded
 from domains.settings import DomainSettings, setting
+from domains.vocabulary import BAND_CAUSES
 from domains.vocabulary import Operator as Operator
 
 COMPARE: dict[Operator, Callable[[Any, Any], Any]] = {
@@ -310,6 +311,31 @@ def session_works(*groups: str) -> Condition:
     return Fixed(test.fill_null(False), f"`session_muscles` has {' or '.join(groups)}")
 
 
+def set_aside(cause: str) -> Condition:
+    """Whether an override, or race day, has taken that cause out of the day's call."""
+    test = pl.col("causes_set_aside").list.contains(cause).fill_null(False)
+    return Fixed(test, f"{cause} is set aside")
+
+
+def counts(band: str, value: Condition) -> Condition:
+    """A band's value counts against the day unless its cause is set aside."""
+    return _Counted(value & ~set_aside(BAND_CAUSES[band]), value)
+
+
+@dataclass(frozen=True)
+class _Counted(_Wrapper):
+    """The manual says once that a cause can be set aside, so these words leave it out."""
+
+    told: Condition
+
+    def expr(self, settings: DomainSettings) -> pl.Expr:
+        return self.inner.expr(settings)
+
+    def words(self, settings: DomainSettings) -> str:
+        return self.told.words(settings)
+
+
+RACE_DAY = holds("race_day")
 PLAN_LIFTS = named(
     "a session is lifting",
     is_("session_sport", "strength") | is_("second_session_sport", "strength"),

@@ -42,6 +42,17 @@ COMPROMISING_BANDS: Final = {
     "resting_hr_band": ("well_above",),
 }
 
+# Above the hard stop, alarms of these causes ease no race that stands in a calendar.
+RACE_DAY_CAUSES: Final = ("sleep", "load", "sequencing")
+BY_RACE_DAY: Final = "race day"
+# The cause that an override names, for each band that can count against a day.
+BAND_CAUSES: Final = {
+    "sleep_debt_band": "sleep",
+    "soreness_band": "soreness",
+    **dict.fromkeys(("resting_hr_band", "hrv_band"), "recovery"),
+    **dict.fromkeys(("training_load_band", "freshness_band", "hard_session_load_band"), "load"),
+}
+
 SESSION_TYPES: Final = {
     "rest": "No training",
     "mobility": "Stretching or mobility work",

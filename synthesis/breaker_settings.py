@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -25,6 +25,9 @@ class Breaker(Section):
     ceilings: dict[str, str] = Field(default_factory=dict)
     lifted_ceilings: dict[str, str] = Field(default_factory=dict)
     advice: str = Field(default="", max_length=500)
+    deep_work_hours: float | None = Field(
+        default=None, gt=0, le=24, description="The most deep work to advise, if you log any"
+    )
     exit: str | None = Field(
         default=None, max_length=500, description="It follows the metric and value"
     )
@@ -66,13 +69,14 @@ def limiting(ceilings: Mapping[str, str]) -> dict[str, str]:
     return {name: action for name, action in ceilings.items() if ladders.rung(name, action)}
 
 
-def _default(trips: str, authority: Authority, cause: str, **rest: object) -> dict[str, Any]:
+def _default(trips: str, authority: Authority, cause: str, **rest: object) -> dict[str, object]:
     metric, operator, value = trips.split()
     line = {"metric": metric, "operator": operator, "value": float(value)}
     return {**line, "authority": authority, "cause": cause, **rest}
 
 
 _ALL_REST = dict.fromkeys(ladders.LADDERS, REST)
+_HEALED = "`hai intake status injured --end`, once it has healed"
 _BACK_IN_RANGE = "Those readings back in your usual range"
 
 DEFAULT_BREAKERS = {
@@ -81,14 +85,13 @@ DEFAULT_BREAKERS = {
         "hard_stop",
         "sleep",
         ceilings=ladders.HARD_STOP_CEILINGS,
-        advice="An easy walk at most. Deep work up to 4 h, a 20 min nap, and stop at 22:00.",
+        deep_work_hours=4,
     ),
     "sleep_debt_level_1": _default(
         "unrepaid_sleep_debt >= 5",
         "liftable",
         "sleep",
         ceilings=ladders.SOFTENED,
-        advice="Run up to 30 min with your heart rate up to 145. Lift 30% less. Nap 20-30 min.",
     ),
     "sleep_debt_level_2": _default(
         "rolling_7d_sleep_debt > 8",
@@ -96,34 +99,33 @@ DEFAULT_BREAKERS = {
         "sleep",
         ceilings={"recovery": MOBILITY, "running": REST, "strength": TECHNIQUE},
         lifted_ceilings=ladders.SOFTENED,
-        advice="Walk only. Lift 50% less.",
     ),
     "consecutive_poor_sleep": _default(
         "consecutive_poor_sleep >= 2",
         "liftable",
         "sleep",
         ceilings=ladders.SOFTENED,
-        advice="Caffeine before 10:00. Deep work up to 3 h.",
+        advice="Keep caffeine to your first hours awake.",
+        deep_work_hours=3,
     ),
     "hrv_recovery_alert": _default(
         "hrv_above_red_line_ms < 0",
         "firm",
         "recovery",
         ceilings=ladders.SOFTENED,
-        advice="Nap 20-30 min.",
     ),
     "energy_collapse": _default(
         "energy_level < 4",
         "firm",
         "energy",
         ceilings=_ALL_REST,
-        advice="Deep work up to 2 h.",
+        deep_work_hours=2,
     ),
     "mental_overload": _default(
         "mental_load >= 7", "advisory", "mind", advice="One task at a time. No extra meetings."
     ),
     "overtraining_warning": _default(
-        "load_ratio > 1.5", "liftable", "load", ceilings=ladders.SOFTENED, advice="Cut volume."
+        "load_ratio > 1.5", "liftable", "load", ceilings=ladders.SOFTENED
     ),
     "spending_surge": _default(
         "single_transaction > 30", "advisory", "money", advice="Note the reason."
@@ -133,8 +135,8 @@ DEFAULT_BREAKERS = {
         "firm",
         "unwell",
         ceilings=_ALL_REST,
-        advice="Drink enough, and sleep as much as you can.",
-        exit="`hai intake status well`, once you are; a few easy days follow",
+        advice="Drink enough.",
+        exit="`hai intake status unwell --end`, once you are well. A few easy days follow",
     ),
     "back_from_unwell": _default("easy_days_back > 0", "firm", "unwell", ceilings=ladders.SOFTENED),
     "status_injured": _default(
@@ -143,7 +145,7 @@ DEFAULT_BREAKERS = {
         "injury",
         ceilings=ladders.SOFTENED,
         advice="Do nothing that hurts.",
-        exit="`hai intake status well`, once you are",
+        exit=_HEALED,
     ),
     **{
         f"injured_{what}": _default(
@@ -151,7 +153,7 @@ DEFAULT_BREAKERS = {
             "firm",
             "injury",
             ceilings=ceilings,
-            exit="`hai intake status well`, once you are",
+            exit=_HEALED,
         )
         for what, ceilings in (
             ("session", ladders.SOFTENED),
@@ -165,7 +167,7 @@ DEFAULT_BREAKERS = {
             "firm",
             "strain",
             ceilings=_ALL_REST,
-            advice="Your body is under strain. If you feel unwell, or it lasts, ask a doctor.",
+            advice="If you feel unwell, or it lasts, ask a doctor.",
             exit=_BACK_IN_RANGE,
         )
         for name, trips in (
@@ -192,19 +194,19 @@ DEFAULT_BREAKERS = {
         "firm",
         "soreness",
         ceilings=ladders.SOFTENED,
-        exit="A check-in with less soreness",
+        exit="Less soreness at a check-in",
     ),
     "check_in_low_energy": _default(
         "energy_rank <= 1",
         "firm",
         "energy",
         ceilings=ladders.SOFTENED,
-        exit="A check-in with more energy",
+        exit="More energy at a check-in",
     ),
 }
 
 
-_FIRST_SHIPPED = (
+_OF_THE_GUARDRAILS = (
     *("sleep_critical", "sleep_debt_level_1", "sleep_debt_level_2", "consecutive_poor_sleep"),
     *("hrv_recovery_alert", "energy_collapse", "mental_overload", "overtraining_warning"),
     "spending_surge",
@@ -221,15 +223,18 @@ def over_defaults(given: object) -> object:
     return merged
 
 
-def _completed(name: str, entry: dict[str, Any]) -> dict[str, Any]:
+def _completed(name: str, entry: dict[str, object]) -> dict[str, object]:
     default = DEFAULT_BREAKERS.get(name)
-    # Under release 0.1.0 a person could give our later ids to breakers of their own.
-    is_own = {"metric", "operator", "value"} <= entry.keys() and name not in _FIRST_SHIPPED
-    if default and not (is_own and entry["metric"] != default["metric"]):
+    # A whole line on another metric makes it the person's own breaker, unless it is one of ours
+    # whose ceilings and authority must survive such an edit.
+    is_whole = {"metric", "operator", "value"} <= entry.keys()
+    if default and (
+        not is_whole or entry["metric"] == default["metric"] or name in _OF_THE_GUARDRAILS
+    ):
         tables = {
-            key: default[key] | value
+            key: ours | value
             for key, value in entry.items()
-            if isinstance(value, dict) and isinstance(default.get(key), dict)
+            if isinstance(value, dict) and isinstance(ours := default.get(key), dict)
         }
         return default | entry | tables
     if not _NAME.fullmatch(name):

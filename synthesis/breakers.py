@@ -6,14 +6,15 @@ from collections.abc import Mapping
 import polars as pl
 
 from domains import lines
-from domains.conditions import Compare, is_
+from domains.conditions import RACE_DAY, Compare, is_
+from domains.vocabulary import BY_RACE_DAY, RACE_DAY_CAUSES
 from synthesis.breaker_settings import Breaker, limiting
-from synthesis.exits import exit_text
+from synthesis.exits import REPAID_BY_NIGHTS, exit_text, nights_to_repay
 from synthesis.limits import NO_TEXT, sentence, shown
 from synthesis.overrides import is_overridden, with_overridden_causes
 from synthesis.settings import SynthesisSettings
 
-SCHEMA = pl.Schema(
+_TRIPPED = pl.Schema(
     {
         "date": pl.Date(),
         **dict.fromkeys(("breaker", "state", "authority", "cause", "metric"), pl.String()),
@@ -24,6 +25,15 @@ SCHEMA = pl.Schema(
             ("lifted_by", "ceilings", "recommended_ceilings", "advice", "exit"), pl.String()
         ),
         "origin": pl.String(),
+    }
+)
+# What `_with_terms` adds.
+SCHEMA = pl.Schema(
+    {
+        **_TRIPPED,
+        "own_exit": pl.String(),
+        "or_full_nights": pl.Int64(),
+        "deep_work_hours": pl.Float64(),
     }
 )
 _LIFT = "synthesis.lift"
@@ -45,18 +55,50 @@ def breakers(
     declared = settings.enabled_breakers()
     gauges = {name: trips(name, breaker) for name, breaker in declared.items()}
     stops = (gauges[n].expr(settings) for n, b in declared.items() if b.authority == "hard_stop")
-    lifts = LIFTS.expr(settings) & ~pl.any_horizontal(pl.lit(False), *stops)
+    above_the_stop = ~pl.any_horizontal(pl.lit(False), *stops)
     keys = (gauge.setting for gauge in gauges.values())
     mornings = snapshot.hstack(lines.columns_of(snapshot, thresholds, keys, settings))
     days = (
         with_overridden_causes(mornings.lazy(), overrides)
-        .with_columns(lifted_by=pl.when(lifts).then(_lifting_reading()))
+        .with_columns(
+            lifted_by=pl.when(LIFTS.expr(settings), above_the_stop).then(_lifting_reading()),
+            races=RACE_DAY.expr(settings) & above_the_stop,
+        )
         .collect()
         .lazy()
     )
     tripped = (_rows(days, name, breaker, settings) for name, breaker in declared.items())
-    rows = pl.concat([pl.LazyFrame(schema=SCHEMA), *tripped])
-    return rows.sort("date", maintain_order=True).collect()
+    rows = pl.concat([pl.LazyFrame(schema=_TRIPPED), *tripped]).sort("date", maintain_order=True)
+    return _with_terms(rows, days, settings).collect()
+
+
+def _with_terms(
+    rows: pl.LazyFrame, days: pl.LazyFrame, settings: SynthesisSettings
+) -> pl.LazyFrame:
+    """Lifts the breakers that ease no race, and adds the figures that an alarm is told with."""
+
+    def declared(field: str) -> pl.Expr:
+        values = {name: getattr(b, field) for name, b in settings.enabled_breakers().items()}
+        known = {name: value for name, value in values.items() if value is not None}
+        dtype = pl.String if field == "exit" else pl.Float64
+        return pl.col("breaker").replace_strict(known, default=None, return_dtype=dtype)
+
+    works = pl.any_horizontal(pl.col("deep_work_days_28d", "deep_work_hours") > 0)
+    known = days.select("date", "races", works=works, nights=nights_to_repay(settings))
+    holds = pl.col("state").is_in(["enforced", "lifted"])
+    for_the_race = pl.when("races", holds, pl.col("cause").is_in(RACE_DAY_CAUSES))
+    return (
+        rows.join(known, on="date", maintain_order="left")
+        .with_columns(
+            state=for_the_race.then(pl.lit("lifted")).otherwise("state"),
+            lifted_by=for_the_race.then(pl.lit(BY_RACE_DAY)).otherwise("lifted_by"),
+            ceilings=for_the_race.then(NO_TEXT).otherwise("ceilings"),
+            own_exit=declared("exit"),
+            or_full_nights=pl.when(pl.col("metric").is_in(REPAID_BY_NIGHTS)).then("nights"),
+            deep_work_hours=pl.when("works").then(declared("deep_work_hours")),
+        )
+        .select(pl.col(name).cast(dtype) for name, dtype in SCHEMA.items())
+    )
 
 
 def trips(name: str, breaker: Breaker) -> Compare:

@@ -14,6 +14,8 @@ from synthesis.settings import SynthesisSettings
 
 _GOALS = {"<": ("of", " or more"), "<=": ("over", ""), ">": ("of", " or less"), ">=": ("under", "")}
 _HIGH = (">", ">=")
+REPAID_BY_NIGHTS = ("unrepaid_sleep_debt", "own_unrepaid_sleep_debt_hours")
+_STREAK = pl.coalesce("own_full_nights_streak", "good_nights_streak", 0)
 _NUMBERS = {1: "one", 2: "two", 3: "three"}
 
 
@@ -35,9 +37,13 @@ class Gauge:
     other_way: Callable[[SynthesisSettings], pl.Expr] | None = None
 
 
+def nights_to_repay(settings: SynthesisSettings) -> pl.Expr:
+    """How many more full nights in a row would clear the unrepaid sleep debt."""
+    return (settings.signals.debt_repaid_after_nights - _STREAK).clip(1)
+
+
 def _good_nights(settings: SynthesisSettings) -> pl.Expr:
-    streak = pl.coalesce("own_full_nights_streak", "good_nights_streak", 0)
-    left = (settings.signals.debt_repaid_after_nights - streak).clip(1)
+    streak, left = _STREAK, nights_to_repay(settings)
     return sentence(
         ", or ",
         left.replace_strict(_NUMBERS, default=left.cast(pl.String)),

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from domains.conditions import RECORD
+from domains.conditions import RACE_DAY, RECORD
 from domains.engine import NO_RECORD
+from domains.vocabulary import RACE_DAY_CAUSES
 from sources.errors import HaiError
 from synthesis.limits import NO_TEXT, detail_of, sentence, shown
 from synthesis.overrides import is_overridden
@@ -127,6 +128,8 @@ def _firings(
 
 def _fires(rule: XRule, settings: SynthesisSettings) -> pl.Expr:
     holds = rule.when.expr(settings)
+    if rule.firm and rule.cause in RACE_DAY_CAUSES:
+        holds &= ~RACE_DAY.expr(settings)
     if rule.on_actions:
         holds &= ~pl.col("light") & pl.col("action").is_in(rule.on_actions)
     return holds & pl.col("domain").is_in(list(rule.actions))

@@ -9,7 +9,7 @@ from domains.model import graded
 from domains.signals.declared import SIGNALS
 from domains.training.by_day import with_sessions_read
 from domains.vocabulary import UNKNOWN
-from synthesis import verdict, x_rules
+from synthesis import allowance, tonight, verdict, x_rules
 from synthesis.breakers import SCHEMA as BREAKERS
 from synthesis.ceilings import apply_ceilings, lowest_ceilings
 from synthesis.phases import phase_a, phase_b
@@ -21,12 +21,15 @@ COLUMNS = (
     *("action", "action_detail", "confidence", "firings", "ceiling", "ceiling_by", "changed_by"),
     *("vote", "verdict", "verdict_basis", "voting_sport", "decided_by"),
     *("endurance_action", "endurance_vote", "endurance_status", "endurance_concerns"),
+    *(*allowance.COLUMNS, "tonight"),
 )
 _PROPOSED: dict[str, pl.DataType] = {
     **dict.fromkeys(("domain", "action", "action_detail", "confidence"), pl.String()),
     **dict.fromkeys(("sleep_debt_band", "garmin_stress_band"), pl.String()),
     **dict.fromkeys(("status", "status_of_known", "escalation", "escalation_cause"), pl.String()),
     "overridden_causes": pl.List(pl.String),
+    "author": pl.String(),
+    "concerns": pl.List(pl.Struct({"band": pl.String})),
 }
 _ENDURANCE = {
     "date": pl.Date(),
@@ -44,8 +47,9 @@ def synthesize(
     endurance: pl.DataFrame | None = None,
 ) -> pl.DataFrame:
     """A row for each date and domain that has a proposal."""
-    tests = [*x_rules.conditions(settings), *verdict.CONDITIONS]
-    read = {name for test in tests for name in test.columns()} | set(verdict.SIGNALS_READ)
+    tests = [*x_rules.conditions(settings), *verdict.CONDITIONS, *allowance.CONDITIONS]
+    read = {name for test in tests for name in test.columns()}
+    read.update(verdict.SIGNALS_READ, tonight.SIGNALS_READ)
     keys = (key for test in tests for key in test.setting_keys())
     other = pl.DataFrame(schema=_ENDURANCE) if endurance is None else endurance
     proposed = other.select(
@@ -78,7 +82,12 @@ def synthesize(
     )
     ceilings = lowest_ceilings(breakers)
     drafts = apply_ceilings(stood_down(phase_a(rows, settings)), ceilings)
-    decided = verdict.with_verdict(drafts, ceilings, settings).collect()
+    decided = (
+        verdict.with_verdict(drafts, ceilings, settings)
+        .pipe(allowance.with_allowance, settings)
+        .pipe(tonight.with_tonight, breakers, settings.advice.tonight)
+        .collect()
+    )
     return phase_b(decided, settings).select(COLUMNS)
 
 

@@ -6,6 +6,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from domains.settings import DomainSettings, setting
 from sources.settings import Section
+from synthesis.advice_settings import AdviceSettings
 from synthesis.breaker_settings import DEFAULT_BREAKERS, Breaker, check_hard_stop, over_defaults
 from synthesis.insight_settings import InsightSettings
 from synthesis.rubric import Rubric
@@ -96,6 +97,7 @@ class SynthesisSettings(DomainSettings):
     circuit_breakers: Annotated[
         dict[str, Breaker], BeforeValidator(over_defaults), AfterValidator(check_hard_stop)
     ] = Field(default_factory=dict, validate_default=True)
+    advice: AdviceSettings = Field(default_factory=AdviceSettings)
     weekly: Rubric = Field(default_factory=Rubric)
     insights: InsightSettings = Field(default_factory=InsightSettings)
 

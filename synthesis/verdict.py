@@ -15,7 +15,6 @@ from domains.vocabulary import (
     TEMPO,
 )
 from synthesis import ladders
-from synthesis.overrides import is_overridden
 from synthesis.settings import SynthesisSettings
 from synthesis.stand_in import CHECKED_IN, MEASURED
 from synthesis.x_rules import X_RULES
@@ -24,6 +23,7 @@ VOTES = ("go", "easy", "rest")
 SIGNALS_READ = (
     *("run_days_28d", "strength_days_28d", "endurance_days_28d", "endurance_sport"),
     *("planned_session_type", "session_sport", "session_intensity", "injured_sports"),
+    *("causes_set_aside", "race_day"),
 )
 MIN_SPORT_DAYS = 4
 
@@ -58,9 +58,18 @@ def voting_sport() -> pl.Expr:
     )
     sport = pl.when(lifting).then(pl.lit("strength")).otherwise(endurance)
     days = pl.when(lifting).then(lifts).when(sport == "run").then(runs).otherwise(other)
-    injured = pl.col("injured_sports").list.contains(sport).fill_null(False)
+    injured = is_injured(sport)
     domain = sport.replace_strict(_DOMAINS, default="endurance")
     return pl.when((days >= MIN_SPORT_DAYS) & ~injured).then(domain)
+
+
+def is_injured(sport: pl.Expr) -> pl.Expr:
+    """Whether an injury rules that sport out, and the person has not set it aside."""
+    return pl.col("injured_sports").list.contains(sport).fill_null(False) & ~_is_aside("injury")
+
+
+def _is_aside(cause: str | None) -> pl.Expr:
+    return pl.col("causes_set_aside").list.contains(pl.lit(cause, pl.String)).fill_null(False)
 
 
 def with_verdict(
@@ -147,7 +156,7 @@ def _planned_sport() -> pl.Expr:
 def _endurance_caution() -> pl.Expr:
     action = pl.col("endurance_action")
     caveat = pl.col("endurance_detail").str.json_path_match("$.caveat") == CONVERSATIONAL
-    votes = (pl.col("voting_sport") == "endurance") & ~is_overridden(pl.lit(_LOAD_RULE.cause))
+    votes = (pl.col("voting_sport") == "endurance") & ~_is_aside(_LOAD_RULE.cause)
     return pl.when(votes & ((_caution(action) > _GO) | caveat)).then(_EASY)
 
 
@@ -155,9 +164,9 @@ def _endurance_action(verdict: pl.Expr, others: pl.Expr) -> pl.Expr:
     """It meets no cross-domain rule and no ceiling, so the verdict bounds it."""
     action, speaks = pl.col("endurance_action"), pl.col("endurance_caution").is_not_null()
     tempo_stands = speaks & (action == TEMPO) & (others.fill_null(_GO) == _GO)
-    barred = pl.col("injured_sports").list.contains(pl.col("endurance_sport"))
+    barred = is_injured(pl.col("endurance_sport"))
     return (
-        pl.when(action.is_null() | ((action == DEFER) & ~barred.fill_null(False)))
+        pl.when(action.is_null() | ((action == DEFER) & ~barred))
         .then(action)
         .when(barred | (verdict == _REST))
         .then(pl.lit(REST))
@@ -185,13 +194,13 @@ def _vote() -> pl.Expr:
     return (
         pl.when((domain == "recovery") | (domain == pl.col("voting_sport")))
         .then(own)
-        .when(action == REPAY_SLEEP)
+        .when(action == REPAY_SLEEP, ~_is_aside("sleep"))
         .then(_EASY)
     )
 
 
 def _by_load(settings: SynthesisSettings) -> pl.Expr:
-    high = _LOAD_RULE.triggers[0].when.expr(settings) & ~is_overridden(pl.lit(_LOAD_RULE.cause))
+    high = _LOAD_RULE.triggers[0].when.expr(settings) & ~_is_aside(_LOAD_RULE.cause)
     return pl.when(high).then(_EASY).when(pl.col("acwr_ratio").is_not_null()).then(_GO)
 
 

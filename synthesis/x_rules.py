@@ -123,8 +123,11 @@ def _battery_under(rule: str) -> tuple[Trigger]:
     return (Trigger(limit, "Your body battery is "),)
 
 
+# A rule case states bare proposals and no session of a person's, so no verdict holds it back.
+_HELD_BACK = pl.col("verdict").is_in(["easy", "rest"]) & pl.col("plan_source").is_not_null()
 _TRAINS = Fixed(
-    pl.col("action").is_in(ladders.AS_PLANNED).any().over("date"), "a session goes ahead"
+    pl.col("action").is_in(ladders.AS_PLANNED).any().over("date") & ~_HELD_BACK,
+    "a session goes ahead",
 )
 
 PHASE_A = (

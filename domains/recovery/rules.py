@@ -4,9 +4,11 @@ from domains.common import CLEARLY_GOOD, coverage, min_coverage, short_night, sl
 from domains.conditions import (
     OTHERWISE,
     Compare,
+    Condition,
     IsPersonal,
     any_of,
     at_least,
+    counts,
     is_,
     known,
     missing,
@@ -93,17 +95,22 @@ SORENESS = Band(
     citation="Saw et al. 2016",
 )
 
-_SEVERE = (DEBT.is_("elevated"), SORENESS.is_("high"), RESTING_HR.is_("well_above"))
-_LOAD_SPIKE = LOAD.is_("spike")
+
+def _is(band: Band, *values: str) -> Condition:
+    return counts(band.name, band.is_(*values))
+
+
+_SEVERE = (_is(DEBT, "elevated"), _is(SORENESS, "high"), _is(RESTING_HR, "well_above"))
+_LOAD_SPIKE = _is(LOAD, "spike")
 # A week 1.8 times the three before is 1.5 times all four: where the other load rules see a spike.
 _SPIKE_TO_ALL_RATIO = 1.8
 _OUTVOTED = CLEARLY_GOOD & Compare(_LOAD_RATIO, "<", _SPIKE_TO_ALL_RATIO)
 _MILD = (
-    DEBT.is_("mild", "moderate"),
-    SORENESS.is_("moderate"),
-    RESTING_HR.is_("above"),
-    HRV.is_("below"),
-    LOAD.is_("high"),
+    _is(DEBT, "mild", "moderate"),
+    _is(SORENESS, "moderate"),
+    _is(RESTING_HR, "above"),
+    _is(HRV, "below"),
+    _is(LOAD, "high"),
 )
 _HARD_PLAN = session_is("hard", "race")
 _SPIKE = Compare(

@@ -17,14 +17,18 @@ from domains.conditions import (
     OTHERWISE,
     PLAN_GIVEN,
     PLAN_IS_LIGHT,
+    RACE_DAY,
     Compare,
     Condition,
     all_of,
     any_of,
     at_least,
+    counts,
     is_,
+    known,
     missing,
     session_is,
+    set_aside,
 )
 from domains.model import (
     ACWR_CITATION,
@@ -99,6 +103,7 @@ FRESHNESS = replace(
     citation=ACWR_CITATION,
 )
 _ADJACENT = f"{_TABLE}.recovery_adjacent_band"
+LOW_READINESS = Compare(_READINESS, "<", f"{_ADJACENT}.compromised_max_training_readiness_pct")
 ADJACENT = Band(
     "recovery_adjacent_band",
     _READINESS,
@@ -112,8 +117,9 @@ ADJACENT = Band(
         (
             "compromised",
             any_of(
-                Compare(_READINESS, "<", f"{_ADJACENT}.compromised_max_training_readiness_pct"),
-                *(is_(band, *values) for band, values in COMPROMISING_BANDS.items()),
+                # A watch's score mostly repeats the night's sleep and HRV.
+                LOW_READINESS & ~set_aside("sleep") & ~set_aside("recovery"),
+                *(counts(band, is_(band, *values)) for band, values in COMPROMISING_BANDS.items()),
             ),
         ),
         (
@@ -132,9 +138,11 @@ ADJACENT = Band(
 _FEW_RUNS = Compare("activity_count_14d", "<", _MIN_RUNS_WITHOUT_BASELINE) | missing(
     "activity_count_14d"
 )
-_STRAINED = ADJACENT.is_("compromised") | (
-    any_of(FRESHNESS.is_("fatigued"), HARD_LOAD.is_("heavy")) & ~CLEARLY_GOOD
-)
+_TIRED = counts(FRESHNESS.name, FRESHNESS.is_("fatigued") | HARD_LOAD.is_("heavy"))
+_STRAINED = ADJACENT.is_("compromised") | (_TIRED & ~CLEARLY_GOOD)
+_OVERREACHING = counts(FRESHNESS.name, FRESHNESS.is_("overreaching"))
+# Impact is no risk after a short night, so that is no reason to change sports.
+_SHORT_NIGHT = known("sleep_hours") & is_("sleep_debt_band", "moderate", "elevated")
 _SPIKE = Compare("acwr_ratio", ">=", "policy.running.r_acwr_spike_min_ratio")
 
 RUNNING = Domain(
@@ -152,8 +160,7 @@ RUNNING = Domain(
     statuses=(
         (
             "hold",
-            FRESHNESS.is_("overreaching")
-            | (ADJACENT.is_("compromised") & MILEAGE.is_("high", "very_high")),
+            _OVERREACHING | (ADJACENT.is_("compromised") & MILEAGE.is_("high", "very_high")),
         ),
         (
             "ready",
@@ -201,7 +208,7 @@ RUNNING = Domain(
             sentence="A week's load far above your usual load needs a look before you train.",
             citation=ACWR_CITATION,
             decision="escalate",
-            when=_SPIKE,
+            when=_SPIKE & ~RACE_DAY,
             gauge=_SPIKE,
             forces=ESCALATE,
             reason_token="acwr_spike",
@@ -212,6 +219,7 @@ RUNNING = Domain(
         ),
     ),
     matrix=(
+        Advice(all_of(status("hold"), _SHORT_NIGHT, ~_OVERREACHING, ~PLAN_IS_LIGHT), EASY_AEROBIC),
         Advice(
             status("hold") & session_is("moderate", "hard", "long", "race"),
             CROSS_TRAIN,

@@ -66,6 +66,10 @@ SESSIONS = {
     "second_session_sport": _plan("The sport of the day's second session"),
     "second_session_intensity": _plan("The second session's intensity"),
     "second_session_minutes": _plan("The second session's planned length", "min", kind="integer"),
+    "race_day": _plan("Whether the day has a race that stands in a calendar", kind="boolean"),
+    "causes_set_aside": _plan(
+        "The causes that you overrode, and on race day sleep, load and sequencing", kind="texts"
+    ),
     "injury_bars_session": _barred(
         "Whether an injury rules out the sport of every session planned"
     ),

@@ -16,10 +16,11 @@ def snapshot(
     workouts: pl.DataFrame,
     calendar: pl.DataFrame,
     settings: DomainSettings,
+    overrides: pl.DataFrame | None = None,
 ) -> pl.DataFrame:
     """A row for each day that all three frames hold. `clean` has every calendar day."""
     days, declared = Days(settings), signals_of(settings)
-    sessions = by_day(clean, workouts, calendar, settings)
+    sessions = by_day(clean, workouts, calendar, settings, overrides)
     return (
         clean.select("date", **expressions(days, "evidence"))
         .hstack(sessions.select(**expressions(days, "sessions")))

@@ -14,6 +14,7 @@ from domains.common import (
 from domains.conditions import (
     OTHERWISE,
     PLAN_LIFTS,
+    RACE_DAY,
     Compare,
     Condition,
     all_of,
@@ -21,6 +22,7 @@ from domains.conditions import (
     missing,
     named,
     session_works,
+    set_aside,
 )
 from domains.model import Advice, Band, Domain, Doubt, Measure, Rule, penalties, status
 from domains.vocabulary import ESCALATE, MODERATE_LOAD, PROCEED, TECHNIQUE, UNKNOWN
@@ -107,7 +109,7 @@ STRENGTH = Domain(
             slug="volume-spike-escalates",
             sentence="A week's lifting far above your usual week needs a look before you lift.",
             decision="escalate",
-            when=_SPIKE & _LIFTS_OFTEN,
+            when=all_of(_SPIKE, _LIFTS_OFTEN, ~RACE_DAY),
             gauge=_SPIKE,
             forces=ESCALATE,
             reason_token="volume_spike_detected",
@@ -138,7 +140,7 @@ STRENGTH = Domain(
             )
             for group, planned in _PLANNED.items()
         ),
-        Advice(status("overreaching"), MODERATE_LOAD),
+        Advice(status("overreaching") & ~set_aside("load"), MODERATE_LOAD),
         Advice(status("undertrained"), PROCEED, {"caveat": "undertrained_resume_gradually"}),
         Advice(status("maintaining") & _PLANNED_ARE_FRESH, PROCEED, {"caveat": "steady_state"}),
         Advice(OTHERWISE, PROCEED),

@@ -4,6 +4,7 @@ import polars as pl
 
 from domains.settings import DomainSettings
 from domains.training import planned
+from domains.vocabulary import RACE_DAY_CAUSES
 from sources import rolling
 from sources.merge.columns import RUNS, sum_known
 from sources.sessions import ENDURANCE_SPORTS, PACED_SPORTS
@@ -11,22 +12,39 @@ from sources.sessions import ENDURANCE_SPORTS, PACED_SPORTS
 _SPORT = pl.col("sport")
 # Commuting by bike makes no runner a cyclist: running is the main sport from half as many days.
 _RUN_WEIGHT = 2
+_OVERRIDES = {"date": pl.Date, "cause": pl.String}
 _PLAN_SOURCES = {"intervals_icu": "calendar", "vendor": "calendar", "coach": "calendar"}
 
 
 def by_day(
-    clean: pl.DataFrame, workouts: pl.DataFrame, calendar: pl.DataFrame, settings: DomainSettings
+    clean: pl.DataFrame,
+    workouts: pl.DataFrame,
+    calendar: pl.DataFrame,
+    settings: DomainSettings,
+    overrides: pl.DataFrame | None = None,
 ) -> pl.DataFrame:
-    days = sport_totals(clean, workouts).with_columns(clean["injured_sports"])
-    found = planned.sessions(clean, calendar, settings, clean["date"][-1]).filter(
-        ~pl.col("replaced")
+    """`overrides` has a date and a cause for each alarm that the person set aside."""
+    causes = pl.DataFrame(schema=_OVERRIDES) if overrides is None else overrides
+    causes = causes.group_by("date").agg(overridden=pl.col("cause").unique().sort())
+    days = (
+        sport_totals(clean, workouts)
+        .with_columns(clean["injured_sports"])
+        .join(causes, on="date", how="left", maintain_order="left")
     )
-    found = found.join(
-        days.select("date", "main_sport", "injured_sports"), on="date", maintain_order="left"
+    known = days.select("date", "main_sport", "injured_sports", "overridden")
+    found = (
+        planned.sessions(clean, calendar, settings, clean["date"][-1])
+        .filter(~pl.col("replaced"))
+        .join(known, on="date", maintain_order="left")
     )
+    overridden = pl.col("overridden").fill_null(pl.lit([], pl.List(pl.String)))
+    on_race_day = overridden.list.set_union(list(RACE_DAY_CAUSES)).list.sort()
     return days.join(
         _session_signals(found), on="date", how="left", maintain_order="left"
-    ).with_columns(pl.col("endurance_sport").fill_null(pl.col("main_sport")))
+    ).with_columns(
+        pl.col("endurance_sport").fill_null(pl.col("main_sport")),
+        causes_set_aside=pl.when("race_day").then(on_race_day).otherwise("overridden"),
+    )
 
 
 def with_sessions_read(days: pl.DataFrame) -> pl.DataFrame:
@@ -36,7 +54,7 @@ def with_sessions_read(days: pl.DataFrame) -> pl.DataFrame:
     unknown = {
         "main_sport": pl.String(),
         "source": pl.String(),
-        "injured_sports": pl.List(pl.String),
+        **dict.fromkeys(("injured_sports", "overridden"), pl.List(pl.String)),
     }
     read = _session_signals(found.with_columns(**{n: pl.lit(None, t) for n, t in unknown.items()}))
     names = [name for name in read.columns if name in days.columns and name != "date"]
@@ -52,15 +70,19 @@ def _session_signals(sessions: pl.DataFrame) -> pl.DataFrame:
     named = (_SPORT == "strength") & pl.col("named_type").is_not_null()
     muscles = pl.col("muscles").filter(named).first()
     barred = pl.col("barred")
+    trains_anyway = pl.col("overridden").list.contains("injury").fill_null(False)
+    source = pl.col("source").replace(_PLAN_SOURCES)
+    races = (pl.col("intensity") == "race") & (source == "calendar") & (~barred | trains_anyway)
     return (
         sessions.with_columns(sport=assumed_sport())
         .with_columns(barred=pl.col("injured_sports").list.contains(_SPORT).fill_null(False))
-        .filter(~barred | barred.all().over("date"))
+        .filter(~barred | trains_anyway | barred.all().over("date"))
         .group_by("date")
         .agg(
             injury_bars_session=pl.when(barred.all()).then(True),
             planned_session_type=pl.col("session_type").first(),
-            plan_source=pl.col("source").first().replace(_PLAN_SOURCES),
+            plan_source=source.first(),
+            race_day=pl.when(races.any()).then(True),
             session_muscles=muscles,
             endurance_sport=_SPORT.filter(_SPORT.is_in(PACED_SPORTS)).first(),
             **{

@@ -137,6 +137,8 @@ def _with_check_ins(
         .otherwise("muscles_same"),
         session_id="session_id_same",
         steps="steps_same",
+        # The usual week is only a habit, which naming the session turns into a choice.
+        source=pl.when(source_same="week").then("source").otherwise("source_same"),
     ).select(*said.columns, "moved")
     new = said.join(pairs, on=["date", "session_id"], how="anti").with_columns(moved=False)
     hardest = repeated.group_by("date").agg(hardest=_demand().min())

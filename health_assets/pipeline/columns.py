@@ -17,7 +17,7 @@ from health_assets.settings.model import Settings
 from sources import status
 from sources.fields import HABIT_FIELDS, SET_FIELDS, WORKOUT_FIELDS
 from sources.merge import columns as merged
-from synthesis import verdict, x_rules
+from synthesis import allowance, tonight, verdict, x_rules
 from synthesis.breakers import LIFTS, trips
 from synthesis.exits import exit_text
 from synthesis.proposals import COLUMNS as PROPOSED
@@ -144,7 +144,7 @@ def signals(settings: Settings) -> Columns:
         yield from of("clean", signal.reads)
         named = sorted(set(signal.expr(name, days).meta.root_names()))
         if signal.over == "sessions":
-            yield from _OF_SESSIONS
+            yield from (*_OF_SESSIONS, *[_TYPED] * (name == "causes_set_aside"))
         elif signal.over == "signals":
             yield from of("snapshot", (each for each in named if each in declared))
         else:
@@ -183,7 +183,8 @@ def _read_by(*tests: Condition) -> tuple[str, ...]:
     """For the rules of synthesis, which see the signals and the proposals."""
     names = sorted({name for test in tests for name in test.columns()})
     return (
-        *of("snapshot", (name for name in names if name not in PROPOSED)),
+        *of("synthesis", (name for name in names if name == "verdict")),
+        *of("snapshot", (name for name in names if name not in (*PROPOSED, "verdict"))),
         *of("proposals", (name for name in names if name in PROPOSED)),
         *_lines(tests),
     )
@@ -284,12 +285,24 @@ def breakers(settings: Settings) -> Columns:
             "The HRV that lifted it",
             which,
             *_read_by(LIFTS),
+            "snapshot.race_day",
             "snapshot.hrv_ms",
             "snapshot.hrv_baseline",
         ),
         "ceilings": column("The most that each domain may do", "breakers.state"),
         "recommended_ceilings": column("The ceilings that it only advises", "breakers.state"),
         "advice": column("What it advises", which),
+        "own_exit": column("Its exit in the words of the settings, if they give any", which),
+        "or_full_nights": column(
+            "The full nights that would end it too",
+            which,
+            *of("snapshot", ("own_full_nights_streak", "good_nights_streak")),
+        ),
+        "deep_work_hours": column(
+            "The most deep work that it advises, to somebody who logs any",
+            which,
+            *of("snapshot", ("deep_work_days_28d", "deep_work_hours")),
+        ),
         "exit": column(
             "What would end it",
             which,
@@ -316,7 +329,7 @@ def synthesis(settings: Settings) -> Columns:
             "The cross-domain rules that fired, and what each changed",
             *of("proposals", ("action", "status", "status_of_known", "overridden_causes")),
             *_read_by(*x_rules.conditions(settings), MEASURED, CHECKED_IN),
-            *("synthesis.ceiling", plan),
+            *("synthesis.ceiling", "snapshot.race_day", plan),
         ),
         "ceiling": column("The most that the breakers allow", "breakers.ceilings"),
         "ceiling_by": column(
@@ -333,6 +346,22 @@ def synthesis(settings: Settings) -> Columns:
         "verdict_basis": column("What the verdict rests on", *votes),
         "decided_by": column(
             "The rule or the status that held the day back", "proposals.escalation", *votes
+        ),
+        "allows": column(
+            "The most that the day allows: any, less_work, tempo, easy, mobility, walk or nothing",
+            *of("synthesis", ("verdict", "verdict_basis", "vote", "action", "endurance_action")),
+            *of("synthesis", ("firings", "ceiling", "endurance_vote", "endurance_concerns")),
+            *of("proposals", ("author", "concerns")),
+            *_read_by(*allowance.CONDITIONS),
+        ),
+        "most_minutes": column(
+            "The longest that an eased session may be", "synthesis.vote", "synthesis.action_detail"
+        ),
+        "tonight": column(
+            "On sleep's row: the bedtime, the nap and the week's goal",
+            *of("synthesis", ("action", "firings")),
+            *of("snapshot", tonight.SIGNALS_READ),
+            "breakers.cause",
         ),
         "voting_sport": column(
             "The sport that the day's plan names", *of("snapshot", verdict.SIGNALS_READ)

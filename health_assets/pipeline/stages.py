@@ -96,7 +96,7 @@ def _acwr(run: Run, clean: pl.DataFrame) -> pl.DataFrame:
 
 @stage(
     "snapshot",
-    *("clean", "windows", "acwr", "workouts", "calendar"),
+    *("clean", "windows", "acwr", "workouts", "calendar", "intake"),
     group="signals",
     columns=columns.signals,
 )
@@ -107,9 +107,11 @@ def _snapshot(
     acwr: pl.DataFrame,
     workouts: pl.DataFrame,
     calendar: pl.DataFrame,
+    intake: pl.DataFrame,
 ) -> pl.DataFrame:
     """Every signal as it stood that morning: the night just ended, and totals to the day before."""
-    return morning_signals(clean, windows, acwr, workouts, calendar, run.settings)
+    overrides = ledger.overrides(intake)
+    return morning_signals(clean, windows, acwr, workouts, calendar, run.settings, overrides)
 
 
 @stage("thresholds", "snapshot", group="signals", columns=columns.THRESHOLDS)

@@ -264,6 +264,11 @@ RUNNER = {"weekly_mileage_m": 40_000, "weekly_mileage_baseline_m": 40_000, "acwr
         (
             "running",
             RUNNER | {"sleep_hours": 6.5, "weekly_mileage_m": 48_000},
+            [EASY_AEROBIC] * 5 + [RUN] + [EASY_AEROBIC] * 3,
+        ),
+        (
+            "running",
+            RUNNER | {"sleep_hours": 8, "training_readiness_pct": 20, "weekly_mileage_m": 48_000},
             [CROSS_TRAIN] * 5 + [RUN] + [EASY_AEROBIC] * 3,
         ),
     ],

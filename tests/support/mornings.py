@@ -53,7 +53,10 @@ def slept(hours):
 
 def snapshot_of(mornings, settings):
     schema = {"date": pl.Date} | {name: s.dtype for name, s in signals_of(settings).items()}
-    rows = [{"date": FIRST + timedelta(n), **morning} for n, morning in enumerate(mornings)]
+    rows = [
+        {"date": FIRST + timedelta(n), "causes_set_aside": morning.get("overridden"), **morning}
+        for n, morning in enumerate(mornings)
+    ]
     ratio = rolling.ratio(pl.col("hrv_ms"), pl.col("hrv_baseline"))
     return with_sessions_read(pl.DataFrame(rows, schema=schema)).with_columns(
         pl.col("hrv_ratio_vs_baseline").fill_null(ratio)

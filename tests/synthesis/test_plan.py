@@ -8,7 +8,6 @@ import pytest
 from domains.catalogue import ACTIONS
 from domains.vocabulary import (
     CONFIDENCES,
-    CROSS_TRAIN,
     DEFER,
     EASY_AEROBIC,
     ESCALATE,
@@ -180,7 +179,7 @@ def test_an_overridden_escalation_gives_way():
     echoed = spike | {"agent": {"running": (ESCALATE, "moderate")}}
     chosen = spike | {"agent": {"running": (RUN, "moderate")}}
     default, repeated, own = planned([spike, echoed, chosen])
-    assert training(default) == training(repeated) == (PROCEED, CROSS_TRAIN, PROCEED)
+    assert training(default) == training(repeated) == (PROCEED, RUN, PROCEED)
     assert default.proposals["running"]["escalation_state"] == "overridden"
     assert "overrode" in repeated.proposals["running"]["set_aside"]
     assert own.action("running") == RUN
@@ -233,6 +232,7 @@ def test_a_phase_b_rule_that_oversteps_aborts_the_plan(fault):
         injury_bars_session=False,
         light=False,
         overridden_causes=["fuel"],
+        plan_source=pl.lit("calendar"),
     )
     with pytest.raises(HaiError, match="phase_b_only_adjusts"):
         phase_b(rows, settings, [replace(X_RULES["X9"], **fault)])
