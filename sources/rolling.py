@@ -4,6 +4,8 @@ Sums are taken in whole billionths. A sliding float sum keeps a residue of the d
 left it, and then an empty week is not quite 0.
 """
 
+from collections.abc import Callable
+
 import polars as pl
 
 _SCALE = 1e9
@@ -53,3 +55,9 @@ def ratio(above: pl.Expr, below: pl.Expr, decimals: int = 9) -> pl.Expr:
 def baseline(value: pl.Expr) -> pl.Expr:
     """The mean of the 14 days before, given 3 values."""
     return mean(value, 14, needs=3).shift(1).round(9)
+
+
+def before(window: Callable[[pl.Expr], pl.Expr], value: pl.Expr, skipped: pl.Expr) -> pl.Expr:
+    """The window as it ended before each row. `skipped` days take no room in it, so it stands."""
+    counted = (~skipped).cum_sum().shift().cast(pl.Int64)
+    return window(value.filter(~skipped)).gather(pl.when(counted > 0).then(counted - 1))

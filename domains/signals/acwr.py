@@ -15,16 +15,13 @@ from sources.merge.series import unpacked
 
 def acwr(clean: pl.DataFrame, settings: DomainSettings) -> pl.DataFrame:
     """`acwr_ratio` is what the rules read."""
-    series = unpacked(clean)
-    ratios = of_load(clean, series, expressions(Days(settings), "acwr"))
-    return ratios.with_columns(pl.col("acwr_ratio").fill_null(_vendors_ratio(clean, series)))
+    ratios = of_load(clean, unpacked(clean), expressions(Days(settings), "acwr"))
+    return ratios.with_columns(pl.col("acwr_ratio").fill_null(_vendors_ratio(clean)))
 
 
-def _vendors_ratio(clean: pl.DataFrame, series: pl.DataFrame) -> pl.Series:
+def _vendors_ratio(clean: pl.DataFrame) -> pl.Series:
     """A source's own acute over chronic load, if it gave no daily load in those 28 days."""
-    daily = series.filter(field=LOAD).select(
-        "date", source=pl.col("key").str.split(":").list.first(), daily=True
-    )
+    daily = clean.select("date", source=source_of(LOAD), daily=True).drop_nulls()
     own = rolling.ratio(pl.col("acute_load"), pl.col("chronic_load"), 3)
     stated = clean.select(
         "date", own=own, source=source_of("acute_load"), other=source_of("chronic_load")

@@ -1,7 +1,8 @@
 """Each vital's usual value and spread, from earlier days of one source's series.
 
-Left out of them: days unwell or travelling, wild readings, and days out of range. A vital that
-stays out for a week has moved, and its recent level becomes the usual one.
+Wild readings and days out of range are left out. Days unwell or travelling do not even count as
+days, so the usual values stand through a long spell. A vital that stays out for a week has moved,
+and its recent level becomes the usual one.
 """
 
 from functools import partial
@@ -67,7 +68,7 @@ def _against_usual(name: str, context: pl.DataFrame, days: pl.LazyFrame) -> pl.L
         # Signed so that higher is worse for every vital.
         days.with_columns(*context, x=value * vital.worse)
         .with_columns(kept=pl.when(~pl.col("set_aside")).then(_X))
-        .with_columns(usual=_median(kept), enough=_enough(kept))
+        .with_columns(usual=_long_median(kept), enough=_enough(kept))
         .pipe(_measured, vital)
         .with_columns(began=_shift_began(vital))
         .with_columns(moved=rolling.count(pl.col("began"), _FOLLOWS_SHIFT_DAYS) > 0)
@@ -79,7 +80,7 @@ def _against_usual(name: str, context: pl.DataFrame, days: pl.LazyFrame) -> pl.L
     usual = (_USUAL * vital.worse).exp() if vital.ln else _USUAL * vital.worse
     return (
         first.with_columns(kept=pl.when(ordinary).then(kept), recent=pl.when(moved).then(recent))
-        .with_columns(long=_median(kept))
+        .with_columns(long=_long_median(kept))
         .with_columns(usual=pl.max_horizontal("long", "recent"))
         .pipe(_measured, vital)
         .select(
@@ -96,17 +97,23 @@ def _against_usual(name: str, context: pl.DataFrame, days: pl.LazyFrame) -> pl.L
     )
 
 
-def _median(value: pl.Expr, days: int = _WINDOW_DAYS) -> pl.Expr:
+def _median(value: pl.Expr, days: int) -> pl.Expr:
     return value.rolling_median(days, min_samples=3).shift()
 
 
+def _long_median(value: pl.Expr) -> pl.Expr:
+    median = partial(pl.Expr.rolling_median, window_size=_WINDOW_DAYS, min_samples=3)
+    return rolling.before(median, value, pl.col("set_aside"))
+
+
 def _enough(value: pl.Expr) -> pl.Expr:
-    return (rolling.known(value, _WINDOW_DAYS) >= READINGS_NEEDED).shift(fill_value=False)
+    known = rolling.before(partial(rolling.known, days=_WINDOW_DAYS), value, pl.col("set_aside"))
+    return known.fill_null(0) >= READINGS_NEEDED
 
 
 def _measured(days: pl.LazyFrame, vital: Vital) -> pl.LazyFrame:
     """Adds `sd`, from the median distance of earlier days to their own usual, and `out`."""
-    sd = (_MAD_TO_SD * _median((pl.col("kept") - _USUAL).abs())).clip(vital.least_sd)
+    sd = (_MAD_TO_SD * _long_median((pl.col("kept") - _USUAL).abs())).clip(vital.least_sd)
     gap = _X - _USUAL
     allowed = gap.clip(0, vital.cycle_rise) * pl.col("second_half")
     return days.with_columns(sd=pl.when("enough").then(sd)).with_columns(out=(gap - allowed) / _SD)

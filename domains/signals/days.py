@@ -28,6 +28,7 @@ class Days:
     deviation = staticmethod(rolling.deviation)
     streak = staticmethod(rolling.streak)
     ratio = staticmethod(rolling.ratio)
+    before = staticmethod(rolling.before)
 
     def __getattr__(self, name: str) -> Expr:
         return pl.col(name)

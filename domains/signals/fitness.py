@@ -9,6 +9,7 @@ FITNESS_DAYS, FATIGUE_DAYS = 42, 7
 # A few days without a load leave the means where they were. After this many they are unknown,
 # and the rest of the gap counts as a break.
 _UNKNOWN_FOR_DAYS = 7
+_FIRST_WEEK_DAYS, _FIRST_WEEKS_DAYS = 7, 28
 
 _mean = partial(
     Signal, category="workouts", reads=("training_load", "acute_load", "chronic_load"), over="load"
@@ -18,7 +19,8 @@ _mean = partial(
 def carried(d: Days, load: Expr, days: int, stated: Expr) -> Expr:
     """Each day keeps e^(-1/days) of the day before, and takes the rest from its own load.
 
-    It starts from 0, or from the first of each run of `stated` values.
+    It starts from the mean load of the first four weeks, as far as they have gone, since a person
+    trained before the record began. The first of each run of `stated` values is a new start.
     """
     keeps = math.exp(-1 / days)
     steps = load.cum_count().cast(float)
@@ -28,7 +30,9 @@ def carried(d: Days, load: Expr, days: int, stated: Expr) -> Expr:
     starts = stated.is_not_null() & stated.shift().is_null()
     offset = d.only_if(starts, stated - from_zero).forward_fill()
     since = steps - d.only_if(starts, steps).forward_fill()
-    return from_zero + (offset * keeps**since).fill_null(0)
+    so_far = load.cum_sum() / steps.clip(_FIRST_WEEK_DAYS)
+    first_weeks = d.only_if(steps <= _FIRST_WEEKS_DAYS, so_far).forward_fill()
+    return from_zero + (offset * keeps**since).fill_null(first_weeks * keeps**steps)
 
 
 def _of_load(days: int, stated: str, d: Days) -> Expr:

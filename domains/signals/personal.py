@@ -25,15 +25,17 @@ _load = partial(Signal, category="workouts", reads=("training_load",))
 _said = partial(Signal, category="plan", kind="integer")
 
 
-def _ordinary_nights(d: Days) -> Expr:
-    return d.only_if(~d.set_aside, d.value)
-
-
 def _percentile(share: float, d: Days) -> Expr:
-    nights = _ordinary_nights(d).rolling_quantile(
-        share, "lower", _NIGHT_WINDOW_DAYS, min_samples=NIGHTS_NEEDED
-    )
-    return nights.shift().round(2)
+    def of(nights: Expr) -> Expr:
+        return nights.rolling_quantile(
+            share, "lower", _NIGHT_WINDOW_DAYS, min_samples=NIGHTS_NEEDED
+        )
+
+    return d.before(of, d.value, d.set_aside).round(2)
+
+
+def _nights_on_record(d: Days) -> Expr:
+    return d.before(partial(d.known, days=_NIGHT_WINDOW_DAYS), d.value, d.set_aside).fill_null(0)
 
 
 def _full_nights(d: Days) -> Expr:
@@ -125,7 +127,7 @@ PERSONAL = {
     "nights_on_record": _usual(
         "The nights that your usual one is taken from",
         "nights",
-        lambda d: d.days_before(_ordinary_nights(d).is_not_null(), _NIGHT_WINDOW_DAYS),
+        _nights_on_record,
         kind="integer",
     ),
     "own_sleep_debt_hours": _own(

@@ -57,7 +57,8 @@ def of_load(clean: pl.DataFrame, series: pl.DataFrame, signals: dict[str, pl.Exp
 
     def computed(days: pl.LazyFrame) -> pl.LazyFrame:
         days = days.join(_stated_means(clean), on="date", how="left", maintain_order="left")
-        return with_weeks(days).select("date", **signals)
+        stated = pl.when(pl.col("key") == f"{_HAS_OUR_FORMULA}:own").then(pl.col("^stated_.*$"))
+        return with_weeks(days.with_columns(stated)).select("date", **signals)
 
     through = within_series(clean, series, [LOAD], computed)
     return through.with_columns(pl.exclude("date").shift(1))
@@ -66,9 +67,7 @@ def of_load(clean: pl.DataFrame, series: pl.DataFrame, signals: dict[str, pl.Exp
 def _stated_means(clean: pl.DataFrame) -> pl.LazyFrame:
     """Other vendors' acute and chronic loads are of another formula, and on another scale."""
     stated = (
-        pl.when(source_of(field) == _HAS_OUR_FORMULA, source_of(LOAD) == _HAS_OUR_FORMULA)
-        .then(field)
-        .alias(name)
+        pl.when(source_of(field) == _HAS_OUR_FORMULA).then(field).alias(name)
         for name, field in (("stated_fitness", "chronic_load"), ("stated_fatigue", "acute_load"))
     )
     return clean.lazy().select("date", *stated)

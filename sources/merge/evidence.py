@@ -14,7 +14,7 @@ from sources.merge import columns, series
 from sources.merge.coverage import BY_AGENT, covered_days
 from sources.merge.days import source_days
 from sources.merge.lifts import lift_totals
-from sources.merge.load import LOAD, daily_loads, workout_loads
+from sources.merge.load import LOAD, loads
 from sources.merge.order import giver, pick
 from sources.merge.sets import VOLUME, sets
 from sources.merge.status import status_days
@@ -38,8 +38,7 @@ def clean(
     workouts = deduplicate(records, merge)
     readings = series.reading_series(days, merge)
     resting = series.within_series(calendar, readings, ["resting_hr"], _baseline)
-    worked = workout_loads(workouts.by_source, resting, settings.profile)
-    loads = daily_loads(days, worked, covered, merge)
+    load = loads(days, workouts, covered, resting, settings.profile, merge)
     runs = run_totals(workouts.distinct, covered, merge)
     lifts = lift_totals(sets(records, catalogue, merge))
 
@@ -48,13 +47,13 @@ def clean(
     for part in (
         *pick(days, given, merge),
         *_totals(days, runs, lifts, merge),
-        loads.evidence,
+        load.evidence,
         runs.select("date", columns.RUNS),
         lifts.drop("source", VOLUME),
         hr_recoveries(workouts.distinct),
         status_days(records, last),
         _agents_nights(records),
-        series.packed(pl.concat([readings, loads.series])),
+        series.packed(pl.concat([readings, load.series])),
     ):
         merged = merged.join(part, on="date", how="left", maintain_order="left")
     return _finished(merged, fields)

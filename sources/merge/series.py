@@ -1,6 +1,6 @@
-"""Each source's own run of values. A baseline is taken within one series, never across two.
+"""Each device's own run of values. A baseline is taken within one series, never across two.
 
-A row holds date, field, key (the source, and for load its scale), value, and `leads`: whether
+A row holds date, field, key (the device, or for load its scale), value, and `leads`: whether
 this is the series that the day's windows are read from.
 """
 
@@ -11,6 +11,7 @@ import polars as pl
 from sources.feeds import TYPED
 from sources.fields import HRV_FIELDS
 from sources.merge.columns import SERIES
+from sources.merge.devices import with_device
 from sources.merge.order import rank
 from sources.settings import Merge
 
@@ -20,13 +21,14 @@ _ENTRY = ("field", "key", "value", "leads")
 
 
 def reading_series(days: pl.DataFrame, merge: Merge) -> pl.DataFrame:
-    offers = pl.concat(
-        days.select(
-            "date", "source", field=pl.lit(name), key="source", value=name, rank=rank(name, merge)
+    def of(name: str) -> pl.DataFrame:
+        given = days.select(
+            "date", "source", field=pl.lit(name), value=name, rank=rank(name, merge)
         )
-        for name in ("sleep_hours", *HRV_FIELDS, "resting_hr", *VITAL_FIELDS)
-    )
-    return series_of(offers.drop_nulls("value"))
+        return with_device(given.drop_nulls("value"), name)
+
+    offers = pl.concat(map(of, ("sleep_hours", *HRV_FIELDS, "resting_hr", *VITAL_FIELDS)))
+    return series_of(offers.sort("rank").unique(["date", "field", "key"], keep="first"))
 
 
 def series_of(offers: pl.DataFrame) -> pl.DataFrame:
@@ -77,7 +79,8 @@ def within_series(
     parts = []
     for field, key in days.select("field", "key").drop_nulls().unique().rows() or [("", "")]:
         values = series.filter(field=field, key=key).select("date", "value")
-        own = days.join(values, on="date", how="left", maintain_order="left")
+        own = dates.join(values, on="date", how="left", maintain_order="left")
+        own = own.with_columns(field=pl.lit(field), key=pl.lit(key))
         computed = windows(own.lazy()).collect(engine="in-memory")
         parts.append(computed.filter((days["field"] == field) & (days["key"] == key)))
     return dates.join(pl.concat(parts), on="date", how="left", maintain_order="left")

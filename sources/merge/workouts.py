@@ -27,7 +27,7 @@ _HOLD_COPIES = ("apple_health", "health_auto_export")
 
 @dataclass(frozen=True)
 class Workouts:
-    """`by_source` keeps each source's copy, for its own load series; `distinct` keeps one."""
+    """`distinct` keeps one copy. `by_source` keeps each source's, with the one it is a `copy_of`."""
 
     by_source: pl.DataFrame
     distinct: pl.DataFrame
@@ -51,7 +51,10 @@ def deduplicate(records: pl.DataFrame, merge: Merge) -> Workouts:
     )
     pairs = _copies(workouts)
     own = pairs.filter(pl.col("source") == pl.col("source_other"))
-    return Workouts(_fold(workouts, own), _fold(workouts, pairs).drop("load"))
+    best = _best_copies(workouts, pairs)
+    by_source = _fold(workouts, _best_copies(workouts, own))
+    by_source = by_source.with_columns(copy_of=best.gather(by_source["kept"]))
+    return Workouts(by_source, _fold(workouts, best).drop("load"))
 
 
 def _copies(workouts: pl.DataFrame) -> pl.DataFrame:
@@ -128,14 +131,19 @@ def _other_zone() -> pl.Expr:
     return whole_zones & (lag <= _MAX_ZONE_SHIFT_S) & agree("duration_s") & agree("distance_m")
 
 
-def _fold(workouts: pl.DataFrame, pairs: pl.DataFrame) -> pl.DataFrame:
-    """Keep the best copy, and fill its blanks from the others of its date."""
+def _best_copies(workouts: pl.DataFrame, pairs: pl.DataFrame) -> pl.Series:
+    """For each record, the id of the one that is `kept` in its place."""
     best = pairs.group_by("id").agg(kept=pl.col("id_other").min())
     kept = workouts.join(best, on="id", how="left", maintain_order="left").select(
         pl.coalesce("kept", "id")
     )["kept"]
     while not (further := kept.gather(kept)).equals(kept):  # a copy of a copy
         kept = further
+    return kept
+
+
+def _fold(workouts: pl.DataFrame, kept: pl.Series) -> pl.DataFrame:
+    """Keep the best copy, and fill its blanks from the others of its date."""
     return (
         workouts.with_columns(kept, sport=pl.when(pl.col("sport") != "other").then("sport"))
         .filter(pl.col("date") == pl.col("date").gather("kept"))

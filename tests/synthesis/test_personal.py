@@ -215,3 +215,12 @@ def test_fixed_lines_know_no_big_day(lived, hai):
 def test_a_good_hrv_lifts_the_rule_on_big_days(lived):
     today = lived([day | {"hrv_rmssd_ms": 55} for day in after(110)])[-1]
     assert (today["tripped"], today["verdict"]) == (["after_big_day"], "go")
+
+
+def test_the_usual_values_stand_through_a_long_trip(lived, hai):
+    days = usual(240)
+    status(hai, "travelling", 200, 0)
+    rows = lived([*days, feverish(days[-1])])
+    names = ("usual_sleep_hours", "hrv_usual", "resting_hr_usual", "resting_hr_sd")
+    assert [rows[-1][name] for name in names] == [rows[40][name] for name in names]
+    assert rows[-1]["verdict"] == "rest"

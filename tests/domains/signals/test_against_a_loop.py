@@ -12,7 +12,7 @@ from polars.testing import assert_frame_equal
 
 from tests.support.histories import day, evidence, lift, on, signals, workout
 
-SOURCES = ("garmin", "intervals_icu")
+SOURCES = ("garmin", "oura")
 LIFTS = {"Back Squat": "quads", "Bench Press": "chest", "Mystery Lift": None}
 DAYS = 125
 
@@ -40,6 +40,8 @@ def history(seed):
                 "run_distance_m": ran * dice.uniform(3000, 20000),
                 "stress_score": dice.uniform(45, 90),
             }
+            if source != SOURCES[0]:
+                del values["training_load"]  # test_load_ratios has loads from two sources
             rows.append(day(n, source, **{k: v for k, v in values.items() if dice.random() > gaps}))
     for n in range(dice.randrange(40), DAYS - dice.randrange(50)):
         if dice.random() < 0.3:

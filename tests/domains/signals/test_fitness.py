@@ -16,15 +16,15 @@ def rows_of(loads, source="daily_csv", **first):
     return histories.signals(rows, len(loads))
 
 
-def by_hand(loads, days, start=0.0):
-    keeps = math.exp(-1 / days)
+def by_hand(loads, days):
+    keeps, start = math.exp(-1 / days), sum(loads[:28]) / max(len(loads[:28]), 7)
     for load in loads:
         start = start * keeps + load * (1 - keeps)
     return start
 
 
 def test_a_morning_holds_the_means_through_the_day_before():
-    loads = [80, 0, 120, 45, 0, 200]
+    loads = [80, 0, 120, 45, 0, 200] * 6
     found = rows_of(loads)
     assert found["fitness"][0] is None
     for day in range(1, len(loads) + 1):
@@ -41,7 +41,12 @@ def test_an_unknown_day_is_no_rest_day_and_a_long_gap_is_unknown():
 
 
 def test_another_vendors_chronic_load_is_no_start():
-    assert rows_of([50], "garmin", chronic_load=700)["fitness"][1] < 2
+    assert rows_of([50] * 7, "garmin", chronic_load=700)["fitness"][7] == 50
+
+
+def test_a_steady_athlete_has_no_form_to_pay_off():
+    found = rows_of([50] * 60)[7:]
+    assert (set(found["fitness"]), set(found["form"])) == ({50}, {0})
 
 
 def test_load_alone_gives_intervals_icus_own_figures(shared):

@@ -39,6 +39,32 @@ def test_a_baseline_uses_the_days_on_which_its_source_was_outranked():
     assert signals(rows, 14)["resting_hr_baseline"][13:].to_list() == [55, 45]
 
 
+@pytest.mark.parametrize(
+    ("first", "then", "both_read", "usual"),
+    [
+        ("apple_health", "health_auto_export", None, 50),
+        ("apple_health", "health_auto_export", 58, 50),
+        ("garmin", "intervals_icu", None, 50),
+        ("garmin", "intervals_icu", 51, 50),
+        ("intervals_icu", "garmin", None, 50),
+        ("garmin", "daily_csv", 50, 50),
+        pytest.param("garmin", "intervals_icu", 58, None, id="a relay of another device"),
+        pytest.param("garmin", "apple_health", None, None, id="perhaps a new watch"),
+        pytest.param("garmin", "oura", 50, None, id="a new ring"),
+    ],
+)
+def test_a_baseline_belongs_to_the_device_and_not_the_route(first, then, both_read, usual):
+    rows = [day(n, first, resting_hr=50) for n in range(30)]
+    rows += [day(n, then, resting_hr=hr) for n, hr in ((29, both_read), (30, 50), (31, 64))]
+    assert morning(rows, 31)["resting_hr_usual"] == usual
+
+
+def test_a_relay_does_not_join_two_devices():
+    rows = [day(n, "intervals_icu", resting_hr=50) for n in range(20)]
+    rows += [day(20, "garmin", resting_hr=50), day(21, "oura", resting_hr=44)]
+    assert signals(rows, 21)["resting_hr_baseline"][20:].to_list() == [50, None]
+
+
 @pytest.mark.parametrize("device_read", [[], [day(14, "oura", hrv_rmssd_ms=12)]])
 def test_a_typed_correction_is_judged_against_the_device_and_joins_its_baseline(device_read):
     rows = [day(n, "oura", hrv_rmssd_ms=60) for n in (*range(14), 15)]

@@ -137,6 +137,16 @@ def test_load_from_heart_rate_is_banisters_trimp(profile, resting_hr, per_minute
     assert evidence(rows, 3, profile=profile)["training_load"][3] == round(60 * per_minute, 2)
 
 
+@pytest.mark.parametrize(("profile", "highest"), [({}, 172), ({"max_hr": 190}, 190)])
+def test_load_from_heart_rate_learns_the_own_maximum_unless_one_is_set(profile, highest):
+    peaks = [*[150, 160, 172] * 15, 214, 150]
+    rows = [workout(n, duration_s=3600, average_hr=130, max_hr=hr) for n, hr in enumerate(peaks)]
+    found = evidence(rows, 46, profile=profile)["training_load"]
+    share = 70 / (highest - 60)
+    assert found[-1] == round(60 * share * 0.64 * math.exp(1.92 * share), 2)
+    assert found.pct_change().abs().max() < 0.03
+
+
 def test_a_sources_daily_load_wins_over_its_workouts():
     rows = [day(0, "intervals_icu", training_load=70), workout(0, "intervals_icu", load=55)]
     assert first_day(rows)["training_load"] == 70
