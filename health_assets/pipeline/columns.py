@@ -315,7 +315,7 @@ def breakers(settings: Settings) -> Columns:
 
 
 def synthesis(settings: Settings) -> Columns:
-    changed = of("synthesis", ("firings", "ceiling", "ceiling_by"))
+    changed = (*of("synthesis", ("firings", "ceiling", "ceiling_by")), "breakers.authority")
     votes = ("synthesis.vote", "synthesis.voting_sport", "breakers.ceilings")
     plan = "snapshot.planned_session_type"
     return {

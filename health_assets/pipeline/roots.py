@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date
 
 import polars as pl
 
+from health_assets.base import clock
 from health_assets.ledger import calendar as journaled
 from health_assets.ledger import frames as ledger
-from health_assets.pipeline import columns
+from health_assets.pipeline import columns, date_line
 from health_assets.pipeline.calendar import calendar_frame
 from health_assets.pipeline.model import Asset, Run
 from health_assets.pipeline.schema import column
@@ -55,7 +57,13 @@ PARTS = {
 
 def _pull(store: Store, run: Run) -> pl.DataFrame:
     fields = run.settings.evidence_fields()
-    return admitted(raw.read(store.home, fields), fields).filter(pl.col("date") <= run.last)
+    records = admitted(raw.read(store.home, fields), fields)
+    return date_line.readings_through(records, run.last, clock.today(store.home))
+
+
+def _intake(store: Store, run: Run) -> pl.DataFrame:
+    entries = ledger.standing_entries(store, date.max)
+    return date_line.entries_through(entries, run.last, clock.today(store.home))
 
 
 def _standing(store: Store, run: Run) -> pl.DataFrame:
@@ -82,7 +90,7 @@ _ROOTS = (
         description="What the person or an agent entered, less what was corrected.",
         group="evidence",
         columns=columns.INTAKE,
-        read=lambda store, run: ledger.standing_entries(store, run.last),
+        read=_intake,
         writes_history=True,
     ),
     Root(

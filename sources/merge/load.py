@@ -184,7 +184,7 @@ def _evidence(totals: pl.DataFrame, merge: Merge) -> pl.DataFrame:
     denied = ~active & _STATED.is_null() & active.any().over("date")
     return (
         totals.filter("present")
-        .sort(unused, _IS_OWN == unused.is_null(), nulls_last=True)
+        .sort(unused, "scale", nulls_last=True)
         .unique(_DAY, keep="first")
         .filter(~denied, _VALUE.is_not_null())
         .sort(yields, rank(LOAD, merge), "source")

@@ -27,7 +27,7 @@ _HOLD_COPIES = ("apple_health", "health_auto_export")
 
 @dataclass(frozen=True)
 class Workouts:
-    """`distinct` keeps one copy. `by_source` keeps each source's, with the one it is a `copy_of`."""
+    """`distinct` keeps one copy. `by_source` keeps each source's, as a `copy_of` that one."""
 
     by_source: pl.DataFrame
     distinct: pl.DataFrame

@@ -60,6 +60,31 @@ def test_flying_west_over_the_date_line_loses_nothing(hai, tmp_path, monkeypatch
     assert hai("export", "evidence").json[-1]["planned_session_type"] == "tempo"
 
 
+@pytest.mark.parametrize(
+    ("night", "status", "tripped"),
+    [
+        (4, (), ["sleep_critical"]),
+        (8, ("unwell",), ["status_unwell"]),
+        (8, ("unwell", "--from", "2025-05-07"), []),
+    ],
+)
+def test_flying_west_over_the_date_line_keeps_this_mornings_alarms(
+    hai, tmp_path, monkeypatch, night, status, tripped
+):
+    hai("config", "set", "profile.timezone", "Pacific/Auckland")
+    set_clock(monkeypatch, "2025-05-06T07:00+12:00")
+    import_days(hai, tmp_path, date(2025, 5, 6), [{"sleep_hours": h} for h in (8, 8, night)])
+    assert not status or hai("intake", "status", *status).code == 0
+
+    hai("config", "set", "profile.timezone", "Pacific/Honolulu")
+    for moment in ("2025-05-05T19:00-10:00", "2025-05-06T07:00-10:00"):
+        set_clock(monkeypatch, moment)
+        rows = hai("export", "breakers").json
+        assert [(row["date"], row["breaker"]) for row in rows] == [
+            (moment[:10], n) for n in tripped
+        ]
+
+
 def test_with_no_zone_set_the_day_follows_the_machine(hai_process, monkeypatch):
     def day_in(zone):
         monkeypatch.setenv("TZ", zone)
