@@ -5,7 +5,7 @@ Each morning has a straight line of its own, through the weighings of the 28 day
 
 import polars as pl
 
-from domains.signals.weight import KCAL_PER_KG
+from domains.signals.weight import KCAL_PER_KG, plausible_gap_kg
 from sources import rolling
 
 WINDOW_DAYS = 28
@@ -13,8 +13,6 @@ MIN_FOOD_DAYS, MIN_WEIGHINGS = 14, 8
 RATE_MIN_WEIGHINGS, RATE_MIN_SPAN_DAYS = 4, 7
 
 _HALF_LIFE_DAYS = 7
-# Water moves a weight by less than the first share, and no diet by the second in a day.
-_WILD_SHARE, _WILD_SHARE_A_DAY = 0.03, 0.003
 _ODD_SD, _ODD_KG, _ODD_MIN_WEIGHINGS = 3.5, 1.0, 6
 _MAX_CARRY = 0.7
 
@@ -55,6 +53,16 @@ def energy(days: pl.DataFrame) -> pl.DataFrame:
     )
 
 
+def trusted_weights(days: pl.DataFrame) -> pl.Series:
+    """`weight_kg` without the wrong weighings, as the trend judges them two weeks later."""
+    day = pl.col("date")
+    weighed_on = day + pl.duration(days=_T)
+    windows = _windows(days).filter(day <= days["date"][-1])
+    judged = (_T == -WINDOW_DAYS // 2) | ((day == days["date"][-1]) & (_T > -WINDOW_DAYS // 2))
+    kept = _kept(windows).filter(judged).select(weighed_on).collect()["date"]
+    return days.select(pl.when(day.is_in(kept.implode())).then("weight_kg")).to_series()
+
+
 def _windows(days: pl.DataFrame) -> pl.LazyFrame:
     """Each weighing, once for each morning that sees it. `t` is its day; that morning is 0."""
     lags = pl.LazyFrame({"t": range(1 - WINDOW_DAYS, 1)})
@@ -69,7 +77,7 @@ def _windows(days: pl.DataFrame) -> pl.LazyFrame:
 def _kept(windows: pl.LazyFrame) -> pl.LazyFrame:
     """Without a weighing that is far from the median, or from the line through the others."""
     middle_kg, middle_t = _KG.median().over("date"), _T.median().over("date")
-    allowed = middle_kg * (_WILD_SHARE + _WILD_SHARE_A_DAY * (_T - middle_t).abs())
+    allowed = plausible_gap_kg(middle_kg, _T - middle_t)
     miss, own_pull = pl.col("miss"), pl.col("own_pull")
     others_variance = ((miss**2).sum().over("date") - miss**2 / (1 - own_pull)) / (_N - 3)
     odd = (

@@ -3,6 +3,7 @@
 from functools import partial
 
 from domains.signals.model import Days, Expr, Morning, Series, Signal
+from domains.signals.normal import normal_range, side_of
 from domains.wording import against, counted, number
 from sources.feeds import DAILY_CSV, SOURCE_LABELS, TYPED
 from sources.fields import HRV_FIELDS
@@ -59,13 +60,10 @@ def _trend_sd(d: Days) -> Expr:
 
 
 def _says_hrv(ms: float, morning: Morning) -> str:
-    if usual := morning.get("hrv_usual"):
-        if abs(morning.get("hrv_sd_out") or 0) < 1:
-            return f"your HRV is normal for you at {number(ms)} ms"
-        return f"your HRV is {number(ms)} ms ({against(ms / usual, 'your usual')})"
-    low, high = morning.get("hrv_normal_low_ms"), morning.get("hrv_normal_high_ms")
-    if low and high and low <= ms <= high:
+    if (normal := normal_range("hrv_ms", morning)) and side_of(ms, *normal) == "Within":
         return f"your HRV is normal for you at {number(ms)} ms"
+    if usual := morning.get("hrv_usual"):
+        return f"your HRV is {number(ms)} ms ({against(ms / usual, 'your usual')})"
     ratio = morning.get("hrv_ratio_vs_baseline")
     return f"your HRV is {against(ratio, 'your usual') if ratio else f'{number(ms)} ms'}"
 

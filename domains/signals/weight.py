@@ -1,16 +1,25 @@
 """Signals of body weight and of energy spent. `domains.signals.energy` works them out."""
 
 from functools import partial
+from typing import TypeVar
 
 from domains.signals.model import Days, Expr, Morning, Signal
 from domains.wording import mass_in, number
 
 KCAL_PER_KG = 7700
+# Water moves a weight by less than the first share, and no diet by the second in a day.
+_WILD_SHARE, _WILD_SHARE_A_DAY = 0.03, 0.003
+_Number = TypeVar("_Number", float, Expr)
 
 _weight = partial(Signal, category="weight", reads=("weight_kg",), over="windows")
 _spent = partial(
     _weight, category="nutrition", reads=("weight_kg", "calories_kcal", "diary_complete")
 )
+
+
+def plausible_gap_kg(usual_kg: _Number, days_apart: _Number) -> _Number:
+    """How far a true weighing can lie from a weight that many days before or after it."""
+    return usual_kg * (_WILD_SHARE + _WILD_SHARE_A_DAY * abs(days_apart))
 
 
 def _loss_pct(d: Days) -> Expr:

@@ -1,11 +1,11 @@
 """The four key readings of a morning, each with a sketch of the four weeks behind it."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from domains.wording import number
+from domains.signals import normal as ranges
+from domains.training.words import hours_and_minutes
 from health_assets.store.database import Row
 
 DAYS = 28
@@ -15,33 +15,22 @@ _COLOURS = {"sleep": "#5560b5", "hrv": "#1b7f74", "heart": "#b8495f", "load": "#
 
 @dataclass(frozen=True)
 class Gauge:
-    """`normal` names the columns of the person's own range."""
-
     label: str
     column: str
     unit: str
     decimals: int
     colour: str
-    normal: tuple[str, str] | None = None
 
 
 GAUGES = (
     Gauge("Sleep", "sleep_hours", "h", 1, "sleep"),
-    Gauge("HRV", "hrv_ms", "ms", 0, "hrv", ("hrv_normal_low_ms", "hrv_normal_high_ms")),
-    Gauge(
-        "Resting HR",
-        "resting_hr",
-        "bpm",
-        0,
-        "heart",
-        ("resting_hr_normal_low", "resting_hr_normal_high"),
-    ),
+    Gauge("HRV", "hrv_ms", "ms", 0, "hrv"),
+    Gauge("Resting HR", "resting_hr", "bpm", 0, "heart"),
     Gauge("Load ratio", "acwr_ratio", "", 2, "load"),
 )
 COLUMNS = (
-    *("date", "hrv_kind", "usual_sleep_hours", "hrv_usual", "hrv_sd"),
-    *("resting_hr_usual", "resting_hr_sd"),
-    *(name for gauge in GAUGES for name in (gauge.column, *(gauge.normal or ()))),
+    *("date", "hrv_kind", "usual_sleep_hours", *ranges.SIGNALS_READ),
+    *(gauge.column for gauge in GAUGES),
 )
 
 
@@ -110,7 +99,7 @@ def _vital(gauge: Gauge, days: Sequence[Row]) -> Vital:
         # RMSSD and SDNN are different measures, and share no line.
         kind = next(day["hrv_kind"] for day in reversed(days) if day["hrv_ms"] is not None)
         values = [day["hrv_ms"] if day["hrv_kind"] == kind else None for day in days]
-    normal = normal_range(gauge, days[-1])
+    normal = ranges.normal_range(gauge.column, days[-1]) or ()
     drawn = [value for value in (*values, *normal) if value is not None]
     low, spread = min(drawn), max(drawn) - min(drawn)
 
@@ -130,32 +119,16 @@ def _vital(gauge: Gauge, days: Sequence[Row]) -> Vital:
     return Vital(gauge, values[-1], _remark(gauge, days[-1], normal), path, points[-1], band)
 
 
-def normal_range(gauge: Gauge, day: Row) -> list[float]:
-    """One SD either side of the usual value that the rules go by, once that is known."""
-    if gauge.column == "hrv_ms" and day["hrv_usual"] and day["hrv_sd"]:
-        return [day["hrv_usual"] * math.exp(side * day["hrv_sd"]) for side in (-1, 1)]
-    if gauge.column == "resting_hr" and day["resting_hr_usual"] and day["resting_hr_sd"]:
-        return [day["resting_hr_usual"] + side * day["resting_hr_sd"] for side in (-1, 1)]
-    edges = [day[name] for name in gauge.normal or ()]
-    return [] if None in edges else edges
-
-
-def side_of(value: float, low: float, high: float) -> str:
-    """In whole numbers, as they are shown."""
-    shown = round(value)
-    return "Below" if shown < round(low) else "Above" if shown > round(high) else "Within"
-
-
 def _remark(gauge: Gauge, day: Row, normal: Sequence[float]) -> str:
     value = day[gauge.column]
     if value is None:
         return "No reading"
     if normal:
         low, high = normal
-        return f"{side_of(value, low, high)} your {round(low)}–{round(high)}"
-    if gauge.normal:
+        return f"{ranges.side_of(value, low, high)} your {round(low)}–{round(high)}"
+    if gauge.column in ranges.READINGS:
         return "No normal range yet"
     if gauge.column == "sleep_hours":
         usual = day["usual_sleep_hours"]
-        return f"Usually {number(usual, 1)} h" if usual else "Last night"
+        return f"Usually {hours_and_minutes(60 * usual)}" if usual else "Last night"
     return "Week against usual"

@@ -1,6 +1,6 @@
 """Rules that fire so often that they will be ignored, and rules that cannot fire at all."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import polars as pl
 
@@ -12,8 +12,23 @@ from health_assets.reports.audit.offers import rare_values
 from health_assets.reports.audit.report import Flag
 from health_assets.reports.lines import chances, learned_on
 from health_assets.settings.model import Settings
-from sources.fields import FIELDS
+from sources.fields import DAILY_LOG, FIELDS
 from synthesis.rulebook import Rule
+
+# What a person may take for a rule's reading, though it is on another scale.
+_KIN = {
+    "energy_level": ("energy", "your check-in's energy, which has a rule of its own"),
+    "mental_load": ("manual_stress_score", "your stress rating"),
+    "stress_score": ("manual_stress_score", "your own stress rating"),
+    "hrv_rmssd_ms": ("hrv_sdnn_ms", "your HRV, which is SDNN"),
+    "body_battery": ("training_readiness", "your readiness score"),
+}
+_NOUNS = {
+    "energy_level": "a rating of energy out of 10",
+    "calories_kcal": "calories eaten",
+    "hrv_rmssd_ms": "HRV as RMSSD",
+    "strength_volume_kg": "the weights that you lift",
+}
 
 
 def fires_often(
@@ -77,9 +92,19 @@ def cannot_fire(rule: Rule, evidence: Collection[str], signals: Collection[str])
     if fed:
         cause = "it needs more history, or a target"
     else:
-        missing = dict.fromkeys(_noun(columns[0]) for columns in reads.values())
-        cause = f"none of your sources or entries gives {' or '.join(missing)}"
+        cause = _missing(list(dict.fromkeys(c[0] for c in reads.values() if c)), evidence)
     return Flag("cannot_fire", f"{_name(rule)} cannot fire: {cause}.")
+
+
+def _missing(columns: Sequence[str], evidence: Collection[str]) -> str:
+    nouns = " or ".join(dict.fromkeys(map(_noun, columns)))
+    if columns and columns[0] in DAILY_LOG:
+        cause = f"it reads {nouns} from the daily log, where you have entered none"
+    else:
+        cause = f"none of your sources or entries gives {nouns}"
+    kin = (_KIN[column] for column in columns if column in _KIN)
+    held = dict.fromkeys(said for other, said in kin if other in evidence)
+    return cause + "".join(f". It does not read {said}" for said in held)
 
 
 def _name(rule: Rule) -> str:
@@ -87,6 +112,8 @@ def _name(rule: Rule) -> str:
 
 
 def _noun(column: str) -> str:
+    if column in _NOUNS:
+        return _NOUNS[column]
     text = FIELDS[column].description.partition(",")[0] if column in FIELDS else words(column)
     return text[0].lower() + text[1:]
 

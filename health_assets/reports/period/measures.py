@@ -9,6 +9,7 @@ import polars as pl
 
 from domains.lifting.progress import scored, top_sets
 from domains.signals.days import Days
+from domains.signals.energy import trusted_weights
 from domains.signals.nutrition import fully_logged_kcal
 from domains.signals.vitals import VITALS
 from domains.training.words import ACTIVITIES
@@ -18,14 +19,22 @@ from health_assets.reports.verdicts import verdicts
 from health_assets.settings.model import Settings
 from health_assets.store import tables
 from health_assets.store.database import Store
-from sources.merge.columns import TRUSTED_VOLUME, source_of
+from sources.merge.columns import TRUSTED_VOLUME, source_of, sum_known
 from sources.merge.sets import WORKING
 from sources.units import Unit, distance, mass
 
 MIN_DAYS = 5
 _MAIN_LIFTS = 3
 MEASURED_SHARE = 0.75
-_DATE = pl.col("date")
+_DATE, _VALUE, _LACKS = pl.col("date"), pl.col("value"), pl.col("lacks")
+_REGULAR = """
+    SELECT coalesce(max(date) FILTER (WHERE date - third_last <= 14), max(date)) AS day FROM (
+        SELECT date, lag(date, 2) OVER (ORDER BY date) AS third_last
+        FROM clean JOIN snapshot USING (date) WHERE date <= ? AND (last_reading_date = date
+            OR coalesce(clean.strength_volume_kg, clean.run_distance_m, clean.weight_kg,
+                clean.calories_kcal) IS NOT NULL OR date IN (SELECT date FROM workouts))
+    )
+"""
 
 
 @dataclass(frozen=True)
@@ -34,7 +43,7 @@ class Measure:
 
     `least` is the smallest change worth telling, in `unit`. `fitter` is the sign of a change that
     speaks for fitness. Values of different `sources` are on different scales. On a day that is
-    `untimed` a session has no time, so the value is only the least that it can be.
+    `lacking` a session has no such figure, so the value is only the least that it can be.
     """
 
     name: str
@@ -48,7 +57,7 @@ class Measure:
     fitter: int = 0
     sources: pl.Series | None = None
     drifts: bool = False
-    untimed: pl.Series | None = None
+    lacking: pl.Series | None = None
 
 
 def shown_unit(unit: str, settings: Settings) -> Unit:
@@ -76,6 +85,13 @@ def measures(
         *_lifting(store, days),
         *_weight_and_food(days, settings),
     ]
+
+
+def last_regular_day(store: Store, last: date) -> date | None:
+    """Where the readings end, leaving out a stray entry or two made long after them."""
+    (row,) = store.rows(_REGULAR, last)
+    day: date | None = row["day"]
+    return day
 
 
 def _of(days: pl.DataFrame, value: pl.Expr) -> pl.Series:
@@ -135,31 +151,38 @@ def _sports(store: Store, days: pl.DataFrame) -> Iterator[Measure]:
     # A sheet that never says 0 leaves its rest days empty.
     logged = ran.forward_fill().is_not_null() & ran.backward_fill().is_not_null()
     runs_listed = listed | ran.is_not_null() | (logged & ~(ran == 0).any())
+    known = {"run": runs_listed, "strength": listed | _DATE.is_between(*logged_span(store))}
     for sport, activity in ACTIVITIES.items():
         label = "Gym" if sport == "strength" else activity.capitalize()
         own = done.filter(pl.col("sport") == sport)
-        covered = (runs_listed if sport == "run" else listed) & pl.col("over")
+        covered = known.get(sport, listed) & pl.col("over")
         if own.is_empty():
             continue
-        seconds, metres = pl.col("duration_s"), pl.col("distance_m")
-        totals = own.group_by("date").agg(
-            hours=pl.when(seconds.count() > 0).then(seconds.sum() / 3600),
-            km=pl.when(metres.count() > 0).then(metres.sum() / 1000),
-            untimed=seconds.has_nulls(),
-            done=True,
-        )
-        both, none = _beside(days, totals), pl.when(covered).then(0)
+        hours = _of_sessions(days, own, pl.col("duration_s") / 3600, covered)
         period = (_DATE.max() - _DATE).dt.total_days() // pl.col("current").sum()
         # Known time always counts. Where no session was timed, the days off alone would make a 0.
-        timed = (pl.col("hours").sum() > 0) | ~pl.col("untimed").any()
-        hours = _of(both, pl.when(timed.over(period)).then(pl.coalesce("hours", none)))
-        name, untimed = f"{sport}_time_h", both["untimed"].fill_null(False)
-        yield Measure(name, f"{label} time", "h", 1, 0.25, hours, "weekly", untimed=untimed)
+        timed = ((_VALUE.sum() > 0) | ~_LACKS.any()).over(period)
+        values, name = _of(hours, pl.when(timed).then(_VALUE)), f"{sport}_time_h"
+        yield Measure(name, f"{label} time", "h", 1, 0.25, values, "weekly", lacking=hours["lacks"])
         if own["distance_m"].sum():
-            measured = pl.col("km").count() >= MEASURED_SHARE * pl.col("done").count()
-            value = pl.when("done").then("km").otherwise(none)
-            km = _of(both, pl.when(measured.over(period)).then(value))
-            yield Measure(f"{sport}_distance_km", f"{label} distance", "km", 1, 2, km, "weekly")
+            km = _of_sessions(days, own, pl.col("distance_m") / 1000, covered)
+            # A week whose sessions mostly have no distance is unknown, with its days off.
+            measured = _LACKS.sum() <= (1 - MEASURED_SHARE) * pl.col("done").sum()
+            values = _of(km, pl.when(measured.over(_DATE.dt.truncate("1w"))).then(_VALUE))
+            name, label = f"{sport}_distance_km", f"{label} distance"
+            yield Measure(name, label, "km", 1, 2, values, "weekly", lacking=km["lacks"])
+
+
+def _of_sessions(
+    days: pl.DataFrame, sessions: pl.DataFrame, size: pl.Expr, covered: pl.Expr
+) -> pl.DataFrame:
+    """Each day's known total as `value`, and whether a session `lacks` its size."""
+    totals = sessions.group_by("date").agg(value=sum_known(size), lacks=size.has_nulls(), done=True)
+    return _beside(days, totals).select(
+        *("date", "current", "done"),
+        value=pl.coalesce(_VALUE, pl.when(covered).then(0)),
+        lacks=_LACKS.fill_null(False),
+    )
 
 
 def _lifting(store: Store, days: pl.DataFrame) -> Iterator[Measure]:
@@ -186,12 +209,8 @@ def _lifting(store: Store, days: pl.DataFrame) -> Iterator[Measure]:
 
 
 def _weight_and_food(days: pl.DataFrame, settings: Settings) -> Iterator[Measure]:
-    weighed = pl.col("weight_kg")
-    # One wrong weighing would move a mean of few.
-    near = weighed.drop_nulls().rolling_median(5, min_samples=1, center=True)
-    beside = near.gather((weighed.cum_count().cast(pl.Int64) - 1).clip(0))
     if days["weight_kg"].count():
-        values = _of(days, pl.when((weighed / beside - 1).abs() < 0.04).then(weighed))
+        values = trusted_weights(days)
         yield Measure("weight_kg", "Mean weight", "kg", 1, 0.3, values, min_days=3, drifts=True)
     eaten = pl.when("over").then(fully_logged_kcal(Days(settings)))
     yield Measure("calories_kcal", "Energy eaten", "kcal", 0, 75, _of(days, eaten))

@@ -10,7 +10,13 @@ import polars as pl
 
 from domains.change import MIN_READINGS, changed
 from domains.regression import Floats
-from health_assets.reports.period.measures import MEASURED_SHARE, MIN_DAYS, Measure, measures
+from health_assets.reports.period.measures import (
+    MEASURED_SHARE,
+    MIN_DAYS,
+    Measure,
+    last_regular_day,
+    measures,
+)
 from health_assets.reports.verdicts import verdicts
 from health_assets.reports.weight import Weight, weight_on
 from health_assets.settings.model import Settings
@@ -28,7 +34,9 @@ _EARLIER_DAYS = 84
 _MOST_LOPSIDED = 5
 # Twice the time constant of fitness, by when it has come most of the way up from 0.
 _FITNESS_SETTLES_DAYS = 84
-_HELD = "SELECT min(date) AS first, max(date) AS last FROM clean WHERE field_sources <> '{}'"
+# What was done is counted exactly, so any difference of this share is told.
+_PLAIN_SHARE = 0.1
+_FIRST_HELD = "SELECT min(date) AS first FROM clean WHERE field_sources <> '{}'"
 
 
 @dataclass(frozen=True)
@@ -51,7 +59,7 @@ class Period:
 class Figure:
     """With too few days a figure is None. If `change` is, `needs` says what it takes.
 
-    `at_least` says of `value`, `before` and each of `parts` whether it lacks a session's time.
+    `at_least` says of `value`, `before` and each of `parts` whether it lacks a session's figure.
     """
 
     measure: Measure
@@ -93,8 +101,9 @@ class Figure:
 class Report:
     """`parts` are the weeks or months that were asked for, cut to the period.
 
-    `held` runs from the first day with any evidence to the last. `untimed` is whether a session
-    of the period has no time, even one in a sport that has no figure.
+    `held` runs from the first day with any evidence to where the readings end. `untimed` is
+    whether a session of the period has no time, even one in a sport that has no figure.
+    `measures` are all of them, each with days that end on the period's last.
     """
 
     period: Period
@@ -104,6 +113,7 @@ class Report:
     weight: Weight | None
     parts: list[Period]
     held: Period | None
+    measures: list[Measure]
     untimed: bool = False
     summary: str = ""
     fitter: str = ""
@@ -139,14 +149,13 @@ def figures_of(store: Store, settings: Settings, period: Period, by: By | None =
     """The store's tables must be fresh."""
     before, parts = period.before(), _parts(period, by)
     start = before.first - timedelta(_EARLIER_DAYS)
-    found = [
-        _figure(measure, period, parts)
-        for measure in measures(store, settings, start, period.first, period.last)
-    ]
+    measured = measures(store, settings, start, period.first, period.last)
+    found = [_figure(measure, period, parts) for measure in measured]
     figures = [figure for figure in _with_fitness_judged(found, period) if figure.days]
-    held = next((Period(**row) for row in store.rows(_HELD) if row["first"]), None)
+    first, ends = store.rows(_FIRST_HELD)[0]["first"], last_regular_day(store, date.max)
+    held = Period(first, ends) if first and ends else None
     if all(figure.value is None for figure in figures):
-        return Report(period, [], Counter(), Counter(), None, [], held)
+        return Report(period, [], Counter(), Counter(), None, [], held, measured)
     weighed = any(figure.measure.name in ("weight_kg", "calories_kcal") for figure in figures)
     return Report(
         period,
@@ -156,7 +165,8 @@ def figures_of(store: Store, settings: Settings, period: Period, by: By | None =
         weight_on(store, settings, period.last) if weighed else None,
         parts,
         held,
-        untimed=any(figure.at_least[0] for figure in found),
+        measured,
+        untimed=any(each.at_least[0] for each in found if each.measure.unit == "h"),
     )
 
 
@@ -177,8 +187,14 @@ def _parts(period: Period, by: By | None) -> list[Period]:
 def _figure(measure: Measure, period: Period, parts: list[Period]) -> Figure:
     values = measure.values.to_numpy()
     _, before, now = _split(values, period)
-    untimed = np.zeros(len(values)) if measure.untimed is None else measure.untimed.to_numpy()
-    _, untimed_before, untimed_now = _split(untimed, period)
+    lacks = np.zeros(len(values)) if measure.lacking is None else measure.lacking.to_numpy()
+    _, lacks_before, lacks_now = _split(lacks, period)
+    if measure.unit == "km":
+        # A distance that mostly was not measured says little, even as "at least".
+        before, now = (
+            each if _mostly_known(each, gaps) else each * np.nan
+            for each, gaps in ((before, lacks_before), (now, lacks_now))
+        )
     days, days_before = (int(np.isfinite(each).sum()) for each in (now, before))
     least = measure.min_days if period.days >= MIN_DAYS else MIN_DAYS
     value, earlier = (_value(measure, each, least) for each in (now, before))
@@ -190,32 +206,32 @@ def _figure(measure: Measure, period: Period, parts: list[Period]) -> Figure:
     least = max(least, max(days, days_before) // _MOST_LOPSIDED)
     if value is None or earlier is None or min(days, days_before) < least:
         needs: str | None = f"{least} days in each period"
-    elif not (_mostly_timed(now, untimed_now) and _mostly_timed(before, untimed_before)):
+    elif not (_mostly_known(now, lacks_now) and _mostly_known(before, lacks_before)):
         needs = "the time of more sessions"
     else:
-        change, needs = _change(measure, period, value - earlier)
+        change, needs = _change(measure, period, value, earlier, plain=weekly)
     starts = ((part.first - period.first).days for part in parts)
     spans = [slice(at, at + part.days) for at, part in zip(starts, parts, strict=True)]
     return Figure(
         *(measure, value, days, earlier, days_before),
         _total(now) if weekly and value is not None else None,
         *(change, needs),
-        [_part(measure, now[span], untimed_now[span]) for span in spans],
-        [any(each) for each in (untimed_now, untimed_before, *(untimed_now[s] for s in spans))],
+        [_part(measure, now[span], lacks_now[span]) for span in spans],
+        [any(each) for each in (lacks_now, lacks_before, *(lacks_now[s] for s in spans))],
     )
 
 
-def _mostly_timed(values: Floats, untimed: Floats) -> bool:
-    """Else a change may be one in what was timed, and not in what was done."""
-    trained = np.logical_or(values > 0, untimed)
-    return bool(untimed.sum() <= (1 - MEASURED_SHARE) * trained.sum())
+def _mostly_known(values: Floats, lacks: Floats) -> bool:
+    """Else a change may be one in what was measured, and not in what was done."""
+    trained = np.logical_or(values > 0, lacks)
+    return bool(lacks.sum() <= (1 - MEASURED_SHARE) * trained.sum())
 
 
-def _part(measure: Measure, values: Floats, untimed: Floats) -> float | None:
+def _part(measure: Measure, values: Floats, lacks: Floats) -> float | None:
     if measure.figure != "weekly":
         return _value(measure, values, 1)
     total = _total(values)
-    return total if total or not untimed.any() else None
+    return total if total or not lacks.any() else None
 
 
 def _split(values: Floats, period: Period) -> list[Floats]:
@@ -235,16 +251,24 @@ def _total(values: Floats) -> float | None:
     return float(np.nansum(values)) if np.isfinite(values).any() else None
 
 
-def _change(measure: Measure, period: Period, rise: float) -> tuple[Change | None, str | None]:
+def _change(
+    measure: Measure, period: Period, value: float, was: float, plain: bool = False
+) -> tuple[Change | None, str | None]:
+    """A `plain` change needs no test against noise."""
+    rise = value - was
     values = measure.values
-    if measure.untimed is not None:
-        values = values.set(measure.untimed, None)
+    if measure.lacking is not None:
+        values = values.set(measure.lacking, None)
     if measure.sources is not None:
         usual = measure.sources.tail(period.days).drop_nulls().mode().sort().first()
         values = values.set(measure.sources.ne_missing(usual), None)
     earlier, before, now = _split(values.to_numpy(), period)
     if np.isfinite(before).sum() < measure.min_days:
         return None, "the same device in both periods"
+    if plain:
+        if abs(rise) < max(measure.least, _PLAIN_SHARE * was):
+            return "no clear change", None
+        return "up" if rise > 0 else "down", None
     # Months of steady loss or gain would pass for noise.
     if measure.drifts and np.isfinite([*before, *now]).sum() >= MIN_READINGS:
         earlier = earlier[:0]
@@ -258,15 +282,16 @@ def _change(measure: Measure, period: Period, rise: float) -> tuple[Change | Non
 
 def _with_fitness_judged(figures: list[Figure], period: Period) -> list[Figure]:
     """Fitness is a running mean of load, and climbs for months from its first day whatever the
-    person does. So it has changed only if the load has, and the same way."""
+    person does. So it has changed only if the load has too, and beyond its noise."""
     by_name = {figure.measure.name: figure for figure in figures}
     fitness, load = by_name["fitness"], by_name["training_load"]
     if fitness.value is not None and fitness.before is not None:
-        rise = (fitness.value - fitness.before) * (1 if load.change == "up" else -1)
-        change = load.change and (
-            load.change if rise >= fitness.measure.least else "no clear change"
-        )
-        needs, earlier_days = load.needs, fitness.measure.values.head(-period.days).count()
+        change, needs = None, load.needs
+        if load.change and load.value is not None and load.before is not None:
+            change, needs = _change(load.measure, period, load.value, load.before)
+            rise = (fitness.value - fitness.before) * (1 if change == "up" else -1)
+            change = change if rise >= fitness.measure.least else "no clear change"
+        earlier_days = fitness.measure.values.head(-period.days).count()
         if change == "no clear change" and earlier_days < _FITNESS_SETTLES_DAYS:
             change, needs = None, "12 weeks of load before, since it climbs from 0"
         by_name["fitness"] = replace(fitness, change=change, needs=needs)

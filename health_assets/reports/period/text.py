@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from datetime import date
 
+from domains.training.words import hours_and_minutes
 from domains.wording import counted, number
 from health_assets.base.output import columns
 from health_assets.plans.facts import listed
@@ -17,7 +18,7 @@ Table = list[tuple[str, ...]]
 
 # These move with rest and illness as well as with fitness.
 _INDIRECT = ("hrv_rmssd_ms", "hrv_sdnn_ms", "resting_hr")
-_TOLD_CHANGES = 5
+_TOLD_CHANGES = 8
 _AT_LEAST = "at least "
 _MARKUP = re.compile(r"([\\`*_\[\]<>|#&!])")
 
@@ -43,9 +44,9 @@ def _gist(report: Report) -> str:
     known = {each.measure.name: each.value for each in report.figures if each.value}
     said = []
     if slept := known.get("sleep_hours"):
-        said.append(f"slept {number(slept, 1)} h a night")
+        said.append(f"slept {hours_and_minutes(60 * slept)} a night")
     if trained := sum(hours for name, hours in known.items() if name.endswith("_time_h")):
-        said.append(f"trained {_AT_LEAST * report.untimed}{number(trained, 1)} h a week")
+        said.append(f"trained {_AT_LEAST * report.untimed}{hours_and_minutes(60 * trained)} a week")
     if sets := known.get("working_sets"):
         said.append(f"did {number(sets)} working sets a week")
     if called := report.verdicts.total():
@@ -116,8 +117,14 @@ def _amounts(figure: Figure, settings: Settings) -> list[str]:
     """Now, before, then each part."""
     unit, decimals = shown_unit(figure.measure.unit, settings), figure.measure.decimals
     values = (figure.value, figure.before, *figure.parts)
+
+    def amount(value: float) -> str:
+        if unit.name == "h":
+            return hours_and_minutes(60 * value)
+        return unit.text(value, decimals).replace(" %", "%")
+
     return [
-        "-" if value is None else _AT_LEAST * floor + unit.text(value, decimals).replace(" %", "%")
+        "-" if value is None else _AT_LEAST * floor + amount(value)
         for value, floor in zip(values, figure.at_least, strict=True)
     ]
 
@@ -129,6 +136,8 @@ def table(report: Report, settings: Settings) -> Table:
         now, before, *_ = _amounts(figure, settings)
         label = figure.measure.label + ", a week" * figure.is_weekly
         change = figure.change or f"not enough yet: needs {figure.needs}"
+        if figure.is_weekly and change == "no clear change":
+            change = "about the same"
         return label, now, str(figure.days), before, str(figure.days_before), change
 
     return [("", "Now", "Days", "Before", "Days", "Change"), *map(row, report.figures)]

@@ -11,6 +11,7 @@ from health_assets.base import clock
 from health_assets.pipeline.refresh import fresh_store
 from health_assets.reports import weight
 from health_assets.reports.period import text
+from health_assets.reports.period.measures import last_regular_day
 from health_assets.reports.period.report import DEFAULT_DAYS, Period
 from health_assets.reports.verdicts import verdicts
 from health_assets.settings.edit import change
@@ -41,14 +42,15 @@ def show(visit: Visit) -> Response:
         if (held := evidence_span(store)) is None:
             return visit.page("trends", charts=None)
         # An old export would otherwise open on empty charts.
-        first, last = held[0], held[1] if today - held[1] > _STALE else today
+        ends = held[1] if span == "all" else last_regular_day(store, today) or held[1]
+        first, last = held[0], ends if today - ends > _STALE else today
         if span != "all":
             first = max(first, last - timedelta(int(span) - 1))
-        drawn, called = charts(store, settings, first, last), verdicts(store, first, last)
         # A span with nothing before it has no answer, so at most half of the history is compared.
         half = max(Period(held[0], last).second_half().days, DEFAULT_DAYS)
         days = half if span == "all" else min(half, int(span))
         report = text.report_on(store, settings, Period(last - timedelta(days - 1), last))
+        drawn, called = charts(store, settings, first, report), verdicts(store, first, last)
     return visit.page(
         "trends",
         charts=drawn,
@@ -58,6 +60,7 @@ def show(visit: Visit) -> Response:
         first=first,
         last=last,
         today=today,
+        strays=held[1] > last,
         years=_years(called),
         report=report,
         rows=text.table(report, settings)[1:],

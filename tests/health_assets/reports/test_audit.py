@@ -125,3 +125,12 @@ def test_a_rule_is_counted_over_the_days_that_had_its_reading(hai, tmp_path, tod
     rules = {rule["rule_id"]: rule for rule in report["rules"]}
     assert (report["days_with_data"], rules["X1a"]["days"], rules["X1a"]["fired"]) == (50, 20, 20)
     assert rules["require_min_coverage"]["fired"] == 50
+
+
+def test_a_rule_on_the_daily_log_does_not_deny_the_check_ins(hai, tmp_path, today):
+    import_days(hai, tmp_path, today, [{"energy": "high", "hrv_sdnn_ms": 50}] * 11)
+    report = audited(hai)
+    said = report["energy_collapse"]["flag"]["message"]
+    assert "from the daily log" in said and "your check-in's energy" in said
+    assert "which is SDNN" in report["hrv_recovery_alert"]["flag"]["message"]
+    assert report["check_in_low_energy"]["flag"] is None

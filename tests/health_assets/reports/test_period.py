@@ -62,7 +62,7 @@ def test_a_week_is_no_match_for_months_and_the_halves_are_offered(hai, today, tm
     import_days(hai, tmp_path, today, runner(fitter=True))
     found = hai("report", "--from", today - timedelta(91)).json
     assert {each["change"] for each in found["measures"].values()} == {None}
-    assert found["summary"].startswith("You slept 7.6 h a night")
+    assert found["summary"].startswith("You slept 7 h 3")
     assert f"`hai report --from {today - timedelta(49)} --to {today}`" in found["summary"]
 
 
@@ -130,3 +130,19 @@ def test_a_sport_that_was_never_timed_has_no_time_of_0(hai, home, today):
     found = hai("report", "--to", last).json
     assert "strength_time_h" not in found["measures"]
     assert found["summary"].startswith("You trained at least 2 h a week")
+
+
+def test_what_was_done_is_stated_though_it_comes_in_bursts(hai, today, tmp_path):
+    runs = {3: 8000, 30: 9000, 41: 12_000, 42: 7000, 54: 11_000}
+    days = [{"run_duration_s": runs.get(n, 0), "sleep_hours": 8} for n in range(56)]
+    import_days(hai, tmp_path, today - timedelta(1), days)
+    found = hai("report", "--to", today - timedelta(1)).json
+    assert found["measures"]["run_time_h"]["change"] == "up"
+    assert "running time up to 2 h 42 min a week from 33 min" in found["summary"]
+
+
+def test_a_wrong_weighing_is_left_out_of_the_mean_as_of_the_trend(hai, today, tmp_path):
+    days = [{"weight_kg": {8: 49, 25: 84.2}.get(n, 82 + n % 2 / 5)} for n in range(28)]
+    import_days(hai, tmp_path, today, days)
+    found = hai("report").json
+    assert found["measures"]["weight_kg"]["days"] == found["weight"]["weighings"] == 26

@@ -11,6 +11,7 @@ from starlette.testclient import TestClient
 from health_assets.settings.edit import change
 from health_assets.settings.load import load_settings
 from health_assets.web import server
+from tests.health_assets.reports.gym import log_lifts
 from tests.support.spreadsheet import import_days
 
 
@@ -63,7 +64,7 @@ def test_trends_runs_past_the_watch_and_counts_weeks_off(hai, home, today, tmp_p
     html = client.get("/trends?days=all").text
     charts = {chart["name"]: chart for chart in json.loads(re.search('"series">(.*)</', html)[1])}
     assert charts["lifting"]["readings"]["values"][-4:] == [4000, 0, 0, 4000]
-    assert charts["lifting"]["summary"].startswith("2,000 kg a week")
+    assert charts["lifting"]["summary"].startswith(f"{8000 / 22 * 7:,.0f} kg a week")
     assert date.fromisoformat(charts["lifting"]["dates"][-1]) == sunday - timedelta(6)
     debt = charts["debt"]["readings"]["values"]
     assert debt[9] and not any(debt[10:])
@@ -81,3 +82,44 @@ def test_trends_draws_a_short_sleepers_own_lines_and_compares_the_halves(
     assert (stop["values"][0], stop["values"][-1], stop["name"]) == (6.5, 5, "Hard stop: 5 h")
     assert charts["debt"]["readings"]["values"][-1] == 0 and charts["debt"]["behind"]
     assert "Nothing differs from the 40 days before" in html
+
+
+def trends(home, days):
+    client = TestClient(server.create_app(home), base_url="http://127.0.0.1/health")
+    html = client.get(f"/trends?days={days}").text
+    return {chart["name"]: chart for chart in json.loads(re.search('"series">(.*)</', html)[1])}
+
+
+def test_a_chart_has_the_reports_days_and_figure(hai, home, today, tmp_path):
+    days = [{"sleep_hours": 7, "strength_volume_kg": n % 3 * n * 100} for n in range(70)]
+    import_days(hai, tmp_path, today, days)
+    lifted, chart = (
+        hai("report").json["measures"]["strength_volume_kg"],
+        trends(home, 28)["lifting"],
+    )
+    assert sum(chart["readings"]["values"]) == lifted["total"]
+    assert chart["summary"].startswith(f"{lifted['value']:,.0f} kg a week")
+
+
+def test_runs_with_no_distance_and_lifts_with_no_load_are_gaps(hai, home, today, tmp_path):
+    sunday = today - timedelta(today.weekday() + 1)
+    off = {"run_duration_s": 0, "run_distance_m": 0, "training_load": 0}
+    run = {"run_duration_s": 1800, "training_load": 40}
+    measured = [run | {"run_distance_m": 5000}, *[off] * 6]
+    import_days(hai, tmp_path, sunday, [*measured, run, *[off] * 6, *measured])
+    log_lifts(home, sunday, (1, 8))
+    charts = trends(home, "all")
+    assert charts["distance"]["readings"]["values"][:3] == [5, None, 5]
+    assert charts["distance"]["summary"].startswith("5 km a week on average. Not measured: 1 week.")
+    assert charts["training"]["summary"].startswith("You trained on 5 of 21")
+    assert charts["training"]["readings"]["values"][18:21] == [0, None, 0]
+
+
+def test_one_weight_does_not_hide_an_old_export(hai, home, today, tmp_path):
+    ends = today - timedelta(200)
+    import_days(hai, tmp_path, ends, [{"sleep_hours": 6}] * 60 + [{"sleep_hours": 8}] * 60)
+    hai("intake", "log", "--set", "weight_kg=80")
+    assert trends(home, 28)["sleep"]["dates"][-1] == str(ends)
+    assert f"--to {ends}" in hai("report").json["summary"]
+    every = trends(home, "all")
+    assert "weight" in every and "on 60 of 120 nights" in every["sleep"]["summary"]

@@ -1,0 +1,38 @@
+"""The normal range of HRV and resting heart rate, as plans, pages and charts give it."""
+
+import math
+from typing import Literal
+
+from domains.signals.model import Morning
+
+# For each reading: the prefix of its usual value and spread, and its range over 28 days.
+_RANGES = {
+    "hrv_ms": ("hrv", "hrv_normal_low_ms", "hrv_normal_high_ms"),
+    "resting_hr": ("resting_hr", "resting_hr_normal_low", "resting_hr_normal_high"),
+}
+READINGS = tuple(_RANGES)
+SIGNALS_READ = tuple(
+    name for own, *edges in _RANGES.values() for name in (f"{own}_usual", f"{own}_sd", *edges)
+)
+
+
+def normal_range(reading: str, morning: Morning) -> tuple[float, float] | None:
+    """One SD either side of the usual value that the rules go by, or of 28 days until then."""
+    if reading not in _RANGES:
+        return None
+    own, *edges = _RANGES[reading]
+    usual, sd = morning.get(f"{own}_usual"), morning.get(f"{own}_sd")
+    if usual and sd:
+        # HRV's spread is that of its logarithm.
+        is_ratio = own == "hrv"
+        return (
+            (usual / math.exp(sd), usual * math.exp(sd)) if is_ratio else (usual - sd, usual + sd)
+        )
+    low, high = map(morning.get, edges)
+    return None if low is None or high is None else (low, high)
+
+
+def side_of(value: float, low: float, high: float) -> Literal["Below", "Within", "Above"]:
+    """Compares whole numbers, since those are what the person is shown."""
+    shown = round(value)
+    return "Below" if shown < round(low) else "Above" if shown > round(high) else "Within"
