@@ -65,11 +65,13 @@ def fitness(store: Store, first: date, last: date) -> Chart:
 
 def weekly(report: Report, settings: Settings, first: date) -> Iterator[Chart]:
     """Each sport's time with the largest first, then running's distance and the weight lifted."""
-    chart = partial(_weekly, report, first)
+    chart, days = partial(_weekly, report, first), (report.period.last - first).days + 1
     measures = {measure.name: measure for measure in report.measures}
     timed = (sport for sport in words.ACTIVITIES if f"{sport}_time_h" in measures)
     hours = {sport: measures[f"{sport}_time_h"] for sport in timed}
-    for sport in sorted(hours, key=lambda s: (s in ("walk", "other"), -hours[s].values.sum())):
+    for sport in sorted(
+        hours, key=lambda s: (s in ("walk", "other"), -hours[s].values.tail(days).sum())
+    ):
         title = f"Weekly time: {words.ACTIVITIES[sport]}"
         yield chart(hours[sport], f"time-{sport}", title, Unit("h"))
     for name, named in _TOTALS.items():
