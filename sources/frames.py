@@ -40,7 +40,7 @@ DTYPES: dict[Kind, pl.DataType] = {
     "boolean": pl.Boolean(),
     "moment": pl.Datetime("us"),
 }
-_PLANNED = ("intensity", "priority", "named_type")
+_PLANNED = ("intensity", "priority", "named_type", "title")
 
 
 def dtypes(fields: Mapping[str, Field]) -> dict[str, pl.DataType]:
@@ -97,11 +97,13 @@ def collect(
                 columns |= record
             case Hint():
                 hints[record.text] = None
-            case StatusSpan(status, first, last, where):
+            case StatusSpan(status, first, last, where, sport):
                 if problem := span_problem(first, last, today):
                     rejections.append(Rejection(where, "status", status, problem))
                 else:
-                    rows.append({"date": first, "kind": status, "status_until": last})
+                    rows.append(
+                        {"date": first, "kind": status, "status_until": last, "sport": sport}
+                    )
             case Planned():
                 rows += _planned_rows(record, today, rejections)
             case Pulled():
@@ -121,7 +123,7 @@ def _planned_rows(
     if problem := span_problem(record.date, None, today):
         rejections.append(Rejection(record.where, "date", record.date.isoformat(), problem))
         return []
-    sizes = {"duration_s": record.duration_s, "load": record.load}
+    sizes = {"duration_s": record.duration_s, "load": record.load, "distance_m": record.distance_m}
     # A raw file tells a day's rows apart by their start.
     start = datetime.combine(record.date, time()) + timedelta(microseconds=record.place)
     return [

@@ -2,9 +2,8 @@
 
 import hashlib
 import re
-from calendar import monthrange
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from typing import Any
@@ -12,23 +11,25 @@ from zoneinfo import ZoneInfo
 
 import icalendar
 import recurring_ical_events
-from dateutil.rrule import rrulestr
 
 from sources.errors import InputError
-from sources.fields import EARLIEST_DAY, MAX_TEXT_CHARS
+from sources.fields import MAX_TEXT_CHARS
 from sources.files.text import decode
-from sources.session_text import is_workout, read_session, read_sessions, sport_in
-from sources.sessions import MAX_DAYS_AWAY, REST, SESSION_FIELDS, SPORTS, Session
+from sources.repeats import STEPS_OF_A_DATE, Budget, without_odd_zones
+from sources.session_text import (
+    is_rest,
+    is_workout,
+    read_session,
+    read_sessions,
+    sport_in,
+    with_measure,
+)
+from sources.sessions import MAX_DAYS_AWAY, REST, SESSION_FIELDS, Session
+from sources.training_apps import Event, Said, said_of
 
 MAX_BYTES = 10 * 1024 * 1024
 MAX_EVENTS, MAX_SESSIONS = 20_000, 5000
 _OUR_UID = re.compile(r"([a-z]+-[\w-]{1,40})@health-assets", re.ASCII)
-_FACT = re.compile(
-    r"(?im)^[ \t]*(sport|workout type|intensity|minutes|load|(?:planned )?tss|priority)"
-    r":[ \t]*([\w.]+)"
-)
-_SAME_FACT = {"workout type": "sport", "tss": "load", "planned tss": "load"}
-_FREQUENCIES = ("DAILY", "WEEKLY", "MONTHLY", "YEARLY")
 _REPEATS = ("RRULE", "RDATE", "RECURRENCE-ID")
 _AGAIN = "Export the calendar again."
 
@@ -37,14 +38,19 @@ _AGAIN = "Export the calendar again."
 class Found:
     """`series` begin the ids of all that the file speaks of, cancelled events included.
 
-    `other` counts the events that are no workouts, and `distant` the workouts too far from today.
+    `left_out` has the title of each event that is no planned workout, and `distant` counts the
+    workouts too far from today.
     """
 
     sessions: list[Session] = field(default_factory=list)
     series: set[str] = field(default_factory=set)
-    other: int = 0
+    left_out: list[str] = field(default_factory=list)
     distant: int = 0
     unknown_zones: set[str] = field(default_factory=set)
+
+    @property
+    def other(self) -> int:
+        return len(self.left_out)
 
     def speaks_of(self, session_id: str) -> bool:
         """An id is its event's, then a repeat's own first date, then a second sport's place."""
@@ -61,12 +67,12 @@ def read(content: bytes, zone: ZoneInfo, today: date) -> Found:
         if text.upper().count("BEGIN:VEVENT") > MAX_EVENTS:
             raise InputError(f"It holds over {MAX_EVENTS:,} events. Export a calendar with fewer.")
         lines = "\r\n".join(line.rstrip() for line in re.split(r"[\r\n]+", text.strip()))
-        calendars = icalendar.Calendar.from_ical(lines.encode(), multiple=True)
+        calendars = icalendar.Calendar.from_ical(without_odd_zones(lines).encode(), multiple=True)
         if not calendars:
             raise InputError(f"It is cut short: its calendar never ends. {_AGAIN}")
-        found = Found()
+        found, budget = Found(), Budget(today + timedelta(MAX_DAYS_AWAY))
         for calendar in calendars:
-            _read_into(found, calendar, zone, today)
+            _read_into(found, calendar, zone, today, budget)
     except (
         ValueError,
         TypeError,
@@ -100,13 +106,14 @@ def write(sessions: Iterable[Session], name: Callable[[Session], str], now: date
     return bytes(calendar.to_ical())
 
 
-def _read_into(found: Found, calendar: Any, zone: ZoneInfo, today: date) -> None:
-    by_uid = defaultdict(list)
+def _read_into(found: Found, calendar: Any, zone: ZoneInfo, today: date, budget: Budget) -> None:
+    by_uid, product = defaultdict(list), _text(calendar, "PRODID")
     for event in calendar.walk("VEVENT"):
         event.setdefault("UID", f"{_text(event, 'SUMMARY')} {event.get('DTSTART')}")
         if _text(calendar, "METHOD").upper() == "CANCEL":
             event["STATUS"] = "CANCELLED"
-        by_uid[_text(event, "UID")].append(event)
+        # Runna changes a workout's UID once it is done.
+        by_uid[re.sub("^COMPLETED_", "UPCOMING_", _text(event, "UID"))].append(event)
     for uid, events in by_uid.items():
         ours = _OUR_UID.fullmatch(uid)
         name = ours[1] if ours else f"ics-{hashlib.sha256(uid.encode()).hexdigest()[:10]}"
@@ -116,15 +123,15 @@ def _read_into(found: Found, calendar: Any, zone: ZoneInfo, today: date) -> None
         found.series.update(own_ids if len(changed) == len(events) else [name])
         if all(map(_is_cancelled, events)):
             continue
-        if not (ours or any(map(_is_workout, events))):
-            found.other += 1
+        if not (ours or any(_is_workout(event, product) for event in events)):
+            found.left_out.append(" ".join(_text(events[0], "SUMMARY").split())[:60])
             continue
         repeats = any(key in event for event in events for key in _REPEATS)
         sessions = {}
-        for event in _occurrences(calendar, events, today):
+        for event in _occurrences(calendar, events, today, budget):
             first = event["RECURRENCE-ID"].dt
             own_id = f"{name}-{_local_day(first, zone):%Y%m%d}" if repeats else name
-            parts = [_session(event, zone)] if ours else _sessions(event, zone)
+            parts = _sessions(event, product, zone, is_ours=bool(ours))
             for place, session in enumerate(parts, start=1):
                 part_id = f"{own_id}-part{place}" if place > 1 else own_id
                 sessions[part_id] = replace(session, session_id=part_id)
@@ -138,53 +145,24 @@ def _read_into(found: Found, calendar: Any, zone: ZoneInfo, today: date) -> None
             )
 
 
-def _occurrences(calendar: Any, events: list[Any], today: date) -> Iterator[Any]:
+def _occurrences(calendar: Any, events: list[Any], today: date, budget: Budget) -> list[Any]:
     series = icalendar.Calendar()
     if "X-WR-TIMEZONE" in calendar:
         series["X-WR-TIMEZONE"] = calendar["X-WR-TIMEZONE"]
     for event in events:
-        _check(event)
+        what = f"The event {_text(event, 'SUMMARY')[:60]!r}"
+        broken = [
+            key for key, _ in event.errors if key in ("DTSTART", "DTEND", "EXDATE", *_REPEATS)
+        ]
+        if broken or "DTSTART" not in event:
+            raise InputError(f"{what} has no readable {(broken or ['DTSTART'])[0]}. {_AGAIN}")
+        budget.admit(event, what)
         series.add_component(event)
     reach = timedelta(days=MAX_DAYS_AWAY - 1)
     found = recurring_ical_events.of(series).between(today - reach, today + reach)
-    return (event for event in found if not _is_cancelled(event))
-
-
-def _check(event: Any) -> None:
-    what = f"The event {_text(event, 'SUMMARY')[:60]!r}"
-    broken = [key for key, _ in event.errors if key in ("DTSTART", "DTEND", "EXDATE", *_REPEATS)]
-    if broken or "DTSTART" not in event:
-        raise InputError(f"{what} has no readable {(broken or ['DTSTART'])[0]}. {_AGAIN}")
-    for rule in event.rrules:
-        usual = rule.get("FREQ", [""])[0] in _FREQUENCIES and rule.get("INTERVAL", [1])[0] >= 1
-        hours = sum(len(rule.get(key, ())) > 1 for key in ("BYHOUR", "BYMINUTE", "BYSECOND"))
-        if not usual or hours or event["DTSTART"].dt.year < EARLIEST_DAY.year:
-            raise InputError(
-                f"{what} repeats more than once a day, or since before {EARLIEST_DAY.year}. "
-                "Mend it in your calendar, and export that again."
-            )
-        if not _ever_repeats(rule, event["DTSTART"].dt):
-            raise InputError(
-                f"{what} repeats on a day that never comes. "
-                "Mend it in your calendar, and export that again."
-            )
-
-
-def _ever_repeats(rule: Any, start: date) -> bool:
-    """dateutil seeks a rule's next day up to the year 9999, which takes seconds if there is none.
-
-    So it is first sought from a late year with the same calendar. Calendars recur in 28 years.
-    """
-    alike = (y for y in range(9970, 9940, -1) if monthrange(y, 2) == monthrange(start.year, 2))
-    endless: Any = icalendar.vRecur({k: v for k, v in rule.items() if k not in ("COUNT", "UNTIL")})
-    late = datetime(next(alike), start.month, start.day)
-    try:
-        return next(iter(rrulestr(endless.to_ical().decode(), dtstart=late)), None) is not None
-    except ValueError as error:
-        # A weekly rule's last week reaches into the year 10000.
-        if "year" not in str(error):
-            raise
-        return False
+    kept = [event for event in found if not _is_cancelled(event)]
+    budget.steps += STEPS_OF_A_DATE * (len(found) - len(kept))
+    return kept
 
 
 def _unknown_zone(event: Any) -> str | None:
@@ -194,64 +172,69 @@ def _unknown_zone(event: Any) -> str | None:
     return start.params.get("TZID") if is_bare else None
 
 
-def _is_workout(event: Any) -> bool:
-    return is_workout(_text(event, "SUMMARY")) or _sport(event) is not None
+def _is_workout(event: Any, product: str) -> bool:
+    said = _said(event, product)
+    if said.is_planned is not None:
+        return said.is_planned
+    return is_workout(said.name) or sport_in(" ".join(event.categories)) is not None
+
+
+def _said(event: Any, product: str) -> Said:
+    title = " ".join(_text(event, "SUMMARY").split())[:MAX_TEXT_CHARS]
+    description, uid = _text(event, "DESCRIPTION"), _text(event, "UID")
+    estimated_s = _text(event, "X-WORKOUT-ESTIMATED-DURATION")
+    return said_of(Event(title, description, uid, product, estimated_s))
 
 
 def _is_cancelled(event: Any) -> bool:
     return _text(event, "STATUS").upper() == "CANCELLED"
 
 
-def _sessions(event: Any, zone: ZoneInfo) -> list[Session]:
-    """A title like "Swim + easy run" gives two, unless the description has the facts of one."""
-    whole = _session(event, zone)
-    parts = read_sessions(whole.title or "", whole.date)
-    if len(parts) == 1 or whole.is_race or _facts(event):
-        return [whole]
-    return [replace(part, title=whole.title) for part in parts]
+def _sessions(event: Any, product: str, zone: ZoneInfo, *, is_ours: bool) -> list[Session]:
+    """A title like "Swim + easy run" gives two, unless the event has the facts of one."""
+    said, title = _said(event, product), " ".join(_text(event, "SUMMARY").split())
+    whole = _session(event, said, zone)
+    parts = read_sessions(said.name, whole.date)
+    if is_ours or len(parts) == 1 or whole.is_race or any(said.values.values()):
+        parts = [whole]
+    return [replace(part, title=title[:MAX_TEXT_CHARS] or None) for part in parts]
 
 
-def _session(event: Any, zone: ZoneInfo) -> Session:
+def _session(event: Any, said: Said, zone: ZoneInfo) -> Session:
     start, end = event["DTSTART"].dt, event["DTEND"].dt
-    title = " ".join(_text(event, "SUMMARY").split())[:MAX_TEXT_CHARS]
-    session = read_session(title, _local_day(start, zone), _sport(event))
+    stated: dict[str, Any] = {
+        name: int(value or 0) if SESSION_FIELDS[name].kind == "integer" else value
+        for name, value in said.values.items()
+        if not SESSION_FIELDS[name].problem(value)
+    }
+    sport = stated.pop("sport", None) or sport_in(" ".join(event.categories))
+    session = _as_worded(said, _local_day(start, zone), sport)
     if session.sport == REST:
-        return replace(session, title=title or None)
-    facts = _facts(event)
-    length = round((end - start).total_seconds() / 60) if isinstance(start, datetime) else None
-
-    def first_possible(name: str, *values: object) -> Any:
-        return next((v for v in values if not SESSION_FIELDS[name].problem(v)), None)
-
-    intensity = first_possible("intensity", facts.get("intensity"), session.intensity)
-    minutes = first_possible("minutes", _number(facts.get("minutes")), session.minutes, length)
-    named = re.search(r"\b([ABC])[- ][Rr]ace\b", title)
-    priority = first_possible("priority", facts.get("priority", "").upper(), named and named[1])
-    is_renamed = intensity != session.intensity and session.sport != "strength"
-    return replace(
-        session,
-        intensity=intensity,
-        minutes=minutes and int(minutes),
-        load=first_possible("load", _number(facts.get("load"))),
-        title=title or None,
-        priority=priority if intensity == "race" else None,
-        named_type=None if is_renamed else session.named_type,
-    )
+        return session
+    if isinstance(start, datetime) and not session.minutes:
+        length = round((end - start).total_seconds() / 60)
+        if not SESSION_FIELDS["minutes"].problem(length):
+            stated.setdefault("minutes", length)
+    if stated.get("intensity", session.intensity) != session.intensity and sport != "strength":
+        session = replace(session, named_type=None)
+    session = replace(session, **stated)
+    if said.percent:
+        session = with_measure(session, said.percent)
+    named = re.search(r"\b([ABC])[- ][Rr]ace\b", said.name)
+    priority = session.priority or (named[1] if named else None)
+    return replace(session, priority=priority if session.is_race else None)
 
 
-def _sport(event: Any) -> str | None:
-    """As the description or the categories state it."""
-    stated = _facts(event).get("sport", "")
-    return stated if stated in SPORTS else sport_in(" ".join((stated, *event.categories)))
-
-
-def _facts(event: Any) -> dict[str, str]:
-    pairs = _FACT.findall(_text(event, "DESCRIPTION").lower())
-    return {_SAME_FACT.get(key, key): value for key, value in pairs}
-
-
-def _number(text: str | None) -> float | None:
-    return float(text) if text and re.fullmatch(r"\d{1,6}(\.\d+)?", text) else None
+def _as_worded(said: Said, day: date, sport: str | None) -> Session:
+    session = read_session(said.name, day, sport or sport_in(said.name) or sport_in(said.plan))
+    kind, plan = (read_session(text, day, session.sport) for text in (said.kind, said.plan))
+    # A plan is named after its race, and a session of it is not that race.
+    efforts = (kind, session) if plan.is_race else (kind, session, plan)
+    effort = next((each for each in efforts if each.intensity), session)
+    if is_rest(said.name) and not sport:
+        return Session(day, REST)
+    named_type = effort.named_type if session.sport != "strength" else session.named_type
+    return replace(session, intensity=effort.intensity, named_type=named_type)
 
 
 def _text(event: Any, key: str) -> str:

@@ -85,16 +85,22 @@ class Planned:
     priority: str | None
     named_type: str | None
     where: str = ""
+    title: str | None = None
+    distance_m: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class StatusSpan:
-    """Days that the person marked in a vendor's app. They may lie ahead, or have no `last` yet."""
+    """Days that the person marked in a vendor's app. They may lie ahead, or have no `last` yet.
+
+    An injury with a `sport` rules out that sport alone.
+    """
 
     status: Lasting
     first: date
     last: date | None
     where: str = ""
+    sport: Sport | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,7 +38,8 @@ TERMS: dict[Sport, Terms] = {
         r"|corsa|corrida|juoksu|bieg|\bbeh\b|бег|ラン$|ランニング|トレッドミル|跑|달리기|러닝"
         # Health Auto Export's translators took "run" for what one does with a program.
         r"|ausfuhren|ejecutar|executar|rieur course",
-        written=r"runs?|running|jog(ging)?|treadmill|parkrun|(half )?marathon|fartlek|strides",
+        written=r"runs?|running|jog(ging)?|treadmill|parkrun|(half )?marathon|fartlek|strides"
+        r"|(3|5|10) ?k pace",
         types=("running",),
         pushed_as="Run",
         past="ran",

@@ -59,8 +59,10 @@ def _pulled(records: pl.DataFrame) -> Iterator[Session]:
         .sort("feed_rank", "date", "start")
         .unique("session", keep="first", maintain_order=True)
         .select(
-            *("date", "sport", "load"),
-            **{name: f"planned_{name}" for name in ("intensity", "priority", "named_type")},
+            *("date", "sport", "load", "distance_m"),
+            **{
+                name: f"planned_{name}" for name in ("intensity", "priority", "named_type", "title")
+            },
             session_id="session",
             minutes=(pl.col("duration_s") / 60).round().cast(pl.Int64),
         )

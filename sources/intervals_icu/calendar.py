@@ -1,7 +1,4 @@
-"""The calendar: planned workouts, races, and spans of illness, injury and holiday.
-
-A title is read, never kept.
-"""
+"""The calendar: planned workouts, races, and spans of illness, injury and holiday."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,21 +6,20 @@ from dataclasses import replace
 from datetime import date, timedelta
 from typing import Any
 
+from sources.fields import MAX_TEXT_CHARS
 from sources.intervals_icu.records import sport_of
 from sources.items import Item, objects
 from sources.mappings import as_date, as_wall_time
 from sources.records import Day, Planned, Record, StatusSpan
-from sources.session_text import is_rest, read_session
+from sources.session_text import is_rest, read_session, with_measure
 from sources.sessions import REST, Session, by_demand
+from sources.sports import TERMS, Sport
 from sources.status import Lasting
 
 # Begins the `external_id` of each entry that `hai calendar push` writes.
 OURS = "health-assets-"
 _SPANS: dict[str, Lasting] = {"SICK": "unwell", "INJURED": "injured", "HOLIDAY": "travelling"}
 _RACES = {"RACE_A": "A", "RACE_B": "B", "RACE_C": "C"}
-# A whole workout's intensity, in percent of threshold. Product defaults.
-_INTENSITIES = (("hard", 90), ("moderate", 80), ("easy", 1))
-_LONG_MINUTES = {"run": 90, "ride": 180}
 
 
 def plans(events: Any, today: date) -> Iterator[Record]:
@@ -36,7 +32,7 @@ def plans(events: Any, today: date) -> Iterator[Record]:
         if day is None or event.text("external_id").startswith(OURS):
             continue
         if status := _SPANS.get(event.text("category")):
-            yield StatusSpan(status, day, _last_day(event, day), where)
+            yield from _spans(event, status, day)
         elif session := session_of(event, day):
             days[day].append(session)
             yield _record(event, session, len(days[day]))
@@ -53,31 +49,33 @@ def session_of(event: Item, day: date) -> Session | None:
         return Session(day, REST)
     if not (is_race or category == "WORKOUT") or event.data.get("for_week") is True:
         return None
-    if kind in ("Yoga", "Pilates"):
-        title = kind
-    named = read_session(title, day, sport_of(kind) if kind else None)
+    words = kind if kind in ("Yoga", "Pilates") else title
+    named = read_session(words, day, sport_of(kind) if kind else None)
     seconds = event.number("moving_time") or event.number("time_target")
     load = event.number("icu_training_load")
     session = replace(
         named,
         minutes=round(seconds / 60) if seconds else named.minutes,
         load=event.number("load_target") if load is None else load,
+        distance_m=event.number("distance") or event.number("distance_target") or named.distance_m,
+        title=" ".join(title.split())[:MAX_TEXT_CHARS] or None,
     )
     if is_race:
         return replace(session, intensity="race", named_type=None, priority=_RACES.get(category))
-    if session.sport == "strength" or session.intensity not in (None, "race"):
-        return session
-    # The calendar has two ways to mark a race, so a title alone makes a hard session at most.
-    measured = _measured(event, session) or ("hard" if session.is_race else None)
-    return replace(session, intensity=measured, named_type=None)
+    if session.is_race:
+        # The calendar has two ways to mark a race, so a title alone makes a hard session at most.
+        session = replace(session, intensity="hard", named_type=None)
+    return with_measure(session, event.number("icu_intensity"))
 
 
-def _measured(event: Item, session: Session) -> str | None:
-    percent = event.number("icu_intensity") or 0
-    intensity = next((name for name, least in _INTENSITIES if percent >= least), None)
-    long_from = _LONG_MINUTES.get(session.sport or "")
-    is_long = long_from and (session.minutes or 0) >= long_from
-    return "long" if is_long and intensity in (None, "easy") else intensity
+def _spans(event: Item, status: Lasting, first: date) -> Iterator[StatusSpan]:
+    """An injury that lists the sports which it allows rules out each of the others."""
+    allowed = {sport_of(each.data) for each in event.items("can_train_sports")}
+    barred: list[Sport | None] = [
+        sport for sport in TERMS if allowed and status == "injured" and sport not in allowed
+    ]
+    for sport in barred or [None]:
+        yield StatusSpan(status, first, _last_day(event, first), event.where, sport)
 
 
 def _last_day(event: Item, first: date) -> date:
@@ -99,4 +97,6 @@ def _record(event: Item, session: Session, place: int) -> Planned:
         session.priority,
         session.named_type,
         event.where,
+        session.title,
+        session.distance_m,
     )

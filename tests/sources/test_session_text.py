@@ -29,10 +29,40 @@ DAY = date(2026, 3, 14)
         ("forest", [(None, None, None)]),
         ("Tabata, 10 s rest", [(None, None, None)]),
         ("uneasy", [(None, None, None)]),
+        ("6x800m at 5k pace", [("run", "hard", None)]),
+        ("2k easy, 6x800m with 90 s recovery", [(None, "hard", None)]),
+        ("15 min warm up, 5x1km, cool down", [(None, "hard", None)]),
+        ("Easy 40 min + 6x100m", [(None, "easy", 40)]),
+        ("swim 4x100 easy", [("swim", "easy", None)]),
+        ("Aerobic Capacity 5x4", [(None, "hard", None)]),
+        ("Threshold intervals + Gym", [(None, "hard", None), ("strength", None, None)]),
+        ("Gym then tempo 30 min", [(None, "moderate", 30), ("strength", None, None)]),
+        ("Easy 35 min + core + legs", [("strength", None, None), (None, "easy", 35)]),
+        ("Gym, easy", [("strength", "easy", None)]),
+        ("Race Practice Long Run", [("run", "long", None)]),
+        ("Race day", [(None, "race", None)]),
+        ("Race: spring classic", [(None, "race", None)]),
+        ("Club race in Leeds", [(None, "race", None)]),
     ],
 )
 def test_words_give_sport_intensity_and_length(text, read):
     assert [(s.sport, s.intensity, s.minutes) for s in read_sessions(text, DAY)] == read
+
+
+@pytest.mark.parametrize(
+    ("text", "metres"),
+    [
+        ("long run 16k", 16_000),
+        ("Easy 5 mi + 4x100m strides", 8046.72),
+        ("Swim 2000m", 2000),
+        ("6x800m at 5k pace", None),
+        ("Tempo at 10k pace", None),
+        ("2 km easy, 5 km tempo", None),
+        ("Couch to 5K run", None),
+    ],
+)
+def test_a_distance_is_the_whole_sessions(text, metres):
+    assert read_sessions(text, DAY)[0].distance_m == metres
 
 
 def test_lifts_add_up_their_muscles():
