@@ -7,6 +7,7 @@ from sources.sessions import SESSION_FIELDS
 _TYPED = "intake.data"
 CALENDAR = {
     **of_fields(SESSION_FIELDS, _TYPED, "pull.sport", "pull.planned_intensity"),
+    "title": column(SESSION_FIELDS["title"].description, _TYPED, "pull.planned_title"),
     "session_id": column("The session's id", _TYPED, "pull.session"),
     "muscles": column("The muscle groups that its title names", _TYPED, "pull.planned_named_type"),
     "named_type": column(

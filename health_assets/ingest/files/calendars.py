@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from sources import ical
 
 LABEL = "iCalendar"
+_TITLES_NAMED = 30
 _BEGINS = re.compile(rb"(?i)[\s\xef\xbb\xbf\xfe\xff]*BEGIN:VCALENDAR")
 
 
@@ -66,8 +67,12 @@ def keep(home: Home, file: Calendar, context: Context) -> FileReport:
     other, distant = counted(found.other, "event"), counted(found.distant, "workout")
     zones = ", ".join(f"{name!r:.60}" for name in sorted(found.unknown_zones)[:3])
     waits = OVER_MCP.get()
+    titles = [f'"{title}"' for title in dict.fromkeys(found.left_out)]
+    more = f" and {len(titles) - _TITLES_NAMED} more" * (len(titles) > _TITLES_NAMED)
+    # They are the person's other appointments, which an agent has no need to see.
+    named = "" if waits else f": {', '.join(titles[:_TITLES_NAMED])}{more}"
     hints = {
-        f"Left out {other} with no sport or workout in the title.": found.other,
+        f"Left out {other} with no planned workout{named}.": found.other,
         f"Left out {distant} over {MAX_DAYS_AWAY} days from today.": found.distant,
         f"Read times in {zones} as your own: no such time zone is known.": found.unknown_zones,
         f"Removed {counted(len(dropped), 'session')} that it cancels.": dropped and not waits,
