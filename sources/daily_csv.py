@@ -9,17 +9,25 @@ from typing import Any
 from sources import status
 from sources.errors import InputError
 from sources.feeds import DAILY_CSV, Feed
-from sources.fields import Field, Value
+from sources.fields import NUTRITION, SLEEP_STAGES, Field, Value
 from sources.files import amounts
 from sources.files.cells import Column, Kind, Stated
 from sources.files.reader import Context, Member, Reader
 from sources.files.table import Layout
 from sources.files.text import key_of
-from sources.mappings import Located
+from sources.mappings import Located, total
 from sources.records import Columns, Day, Hint, Record, Rejection
 from sources.sheets import bedtimes, units
 from sources.sheets.headings import Heading, headings, nearest
-from sources.sheets.recognition import DATE, DATED, Sheet, is_lifting_log, is_our_table, sheet_of
+from sources.sheets.recognition import (
+    DATE,
+    DATED,
+    Sheet,
+    doubts,
+    is_lifting_log,
+    is_our_table,
+    sheet_of,
+)
 from sources.sports import sport_named
 
 _KINDS: dict[str, Kind] = {
@@ -37,6 +45,12 @@ _KIND_OF_RUN = re.compile(
 _FORMULA_GUARD = re.compile(r"^'(?='*[-=+@\t\r])")
 _COMPARED_AT_MOST = 40
 _ASIDES = {"hrv_rmssd_ms": ' If it is from an Apple Watch, head it "HRV SDNN".'}
+# Apps write 0 here for a value that they lack.
+_NEVER_ZERO = (
+    *("sleep_score", "body_battery", "training_readiness", "stress_score", "steps"),
+    *(*SLEEP_STAGES, *NUTRITION.keys() - {"diary_complete"}),
+)
+_OF_A_RUN = ("run_distance_m", "run_duration_s", "run_vigorous_min")
 
 _Rows = Sequence[tuple[str, dict[str, Any]]]
 
@@ -63,12 +77,9 @@ def read(member: Member, context: Context) -> Iterator[Record]:
     known = headings(unknown, context.fields)
     if near := _did_you_mean([name for name in unknown if name not in known], unused):
         yield Hint(f"Columns not read: {near}.")
-    for cell, heading in known.items():
-        if heading.field in unused:
-            yield Hint(
-                f'Beside the other columns, "{cell}" may be something else. If it is '
-                f'"{context.fields[heading.field].description}", head it {heading.field}.'
-            )
+    yield from map(Hint, doubts(unknown, table.keys))
+    yield from _drop_placeholders(sheet, rows)
+    yield from _add_up_runs(rows)
     yield from _days(rows, context.fields)
 
 
@@ -79,6 +90,8 @@ def near_miss(member: Member, fields: Mapping[str, Field]) -> str | None:
         return "Of the tables that `hai export` writes, only evidence can be imported."
     if header and is_lifting_log(header):
         return "If it is a lifting log, use the headings Date,Exercise Name,Weight (kg),Reps."
+    if header and (said := doubts(DATED.unread(header))):
+        return " ".join(said)
     near = header and _did_you_mean(DATED.unread(header), fields)
     return f"If it is a daily CSV, rename its columns: {near}." if near else None
 
@@ -127,7 +140,7 @@ def _drop_other_sports(sheet: Sheet, rows: _Rows) -> Iterator[Hint]:
 
 def _in_own_units(sheet: Sheet, rows: _Rows, context: Context) -> Iterator[Hint | Rejection]:
     """Converts `rows` in place, and says how. A column that reads several ways is emptied."""
-    is_export = "field_sources" in sheet.header.cells
+    is_export = sheet.is_our_export
     for cell, heading in sheet.columns.items():
         name = heading.field
         bare = [row[name] for _, row in rows if isinstance(row[name], float)]
@@ -191,6 +204,39 @@ def _dated_nights(rows: _Rows, context: Context) -> Iterator[Hint | Rejection]:
         yield Hint('Bedtime and waking do not give the time asleep. Add a column "Sleep (h)".')
 
 
+def _drop_placeholders(sheet: Sheet, rows: _Rows) -> Iterator[Hint]:
+    """Under our own name a 0 stands, unless a column of several holds nothing else."""
+    for cell, heading in sheet.columns.items():
+        name = heading.field
+        known = [row for _, row in rows if row[name] is not None]
+        zeros = [row for row in known if row[name] == 0]
+        is_placeholder = cell != name or 1 < len(zeros) == len(known)
+        if zeros and name in _NEVER_ZERO and is_placeholder and not sheet.is_our_export:
+            yield Hint(f'In "{cell}", 0 was read as no value.')
+            for row in zeros:
+                row[name] = None
+
+
+def _add_up_runs(rows: _Rows) -> Iterator[Hint]:
+    """A day's further row is a further run, unless it repeats or corrects the day's readings."""
+    latest, added = dict[date, dict[str, Any]](), list[date]()
+    for _, row in rows:
+        earlier = latest.get(row["date"], {})
+        shared = {name for name in row if None not in (row[name], earlier.get(name))} - {"date"}
+        totals = shared & {*_OF_A_RUN, "training_load"}
+        differing = {name for name in shared if row[name] != earlier[name]}
+        is_further = shared == totals or (differing and differing <= totals)
+        if totals and is_further and not row.keys().isdisjoint(_OF_A_RUN):
+            added.append(row["date"])
+            for name in (*_OF_A_RUN, "training_load"):
+                if earlier.get(name) is not None:
+                    row[name], earlier[name] = total((earlier[name], row[name])), None
+        if any(row.get(name) is not None for name in (*_OF_A_RUN, "training_load")):
+            latest[row["date"]] = row
+    if added:
+        yield Hint(f"Runs on one day were added up, as on {added[0]}.")
+
+
 def _days(rows: Sequence[Located], fields: Mapping[str, Field]) -> Iterator[Record]:
     given: dict[tuple[date, str], tuple[str, Value]] = {}
     for where, row in rows:
@@ -224,3 +270,7 @@ READER = Reader(
     lambda member: sheet_of(member) is not None,
     read,
 )
+_IS_A_PLAN = (
+    "This tab is named as a plan, so it was left out. If it holds what happened, rename it."
+)
+PLAN_TAB = replace(READER, read=lambda member, context: [Hint(_IS_A_PLAN)])

@@ -196,8 +196,8 @@ def _sessions(event: Any, product: str, zone: ZoneInfo, *, is_ours: bool) -> lis
     whole = _session(event, said, zone)
     parts = read_sessions(said.name, whole.date)
     if is_ours or len(parts) == 1 or whole.is_race or any(said.values.values()):
-        parts = [whole]
-    return [replace(part, title=title[:MAX_TEXT_CHARS] or None) for part in parts]
+        return [replace(whole, title=title[:MAX_TEXT_CHARS] or None)]
+    return parts
 
 
 def _session(event: Any, said: Said, zone: ZoneInfo) -> Session:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, time
 from functools import cache, partial
 from typing import Any
 
@@ -13,7 +13,7 @@ from sources.files import amounts, text
 from sources.files.cells import Column
 from sources.files.reader import Context, Member, Reader
 from sources.files.table import Layout
-from sources.mappings import scaled
+from sources.mappings import on_the_clock, scaled
 from sources.records import LiftSet, Record, Rejection
 from sources.units import KG_PER_LB
 
@@ -116,9 +116,11 @@ def _read(layout: Layout, member: Member, context: Context) -> Iterator[Record]:
         if not row["exercise"]:
             yield Rejection(where, "exercise", "", "is empty, so the set has no lift")
             continue
+        start = row["start"]
+        start = on_the_clock(start, context.zone) if start.time() != time() else start
         yield LiftSet(
-            row["start"].date(),
-            f"{row['start']:%H:%M}",  # a spreadsheet drops the seconds
+            start.date(),
+            f"{start:%H:%M}",  # a spreadsheet drops the seconds
             row["exercise"],
             _lifted_kg(row, kg_per_unit),
             row["reps"],

@@ -59,6 +59,12 @@ def utc_as_local(moment: datetime, zone: tzinfo) -> datetime:
     return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(zone).replace(tzinfo=None)
 
 
+def on_the_clock(moment: datetime, zone: tzinfo) -> datetime:
+    """UTC is how programs write an instant. Any other offset is that of the place."""
+    is_utc = moment.utcoffset() == timedelta(0)
+    return utc_as_local(moment, zone) if is_utc else moment.replace(tzinfo=None)
+
+
 def utc_at_offset(moment: datetime, offset: timedelta | None, home: tzinfo) -> datetime:
     """The wall time of a record that gives one offset from UTC for all its times.
 

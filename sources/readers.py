@@ -74,10 +74,10 @@ def reader_of(
 ) -> Reader | GroupReader | None:
     """`fields` adds the user's own metrics, which may be all that a daily CSV holds. A file that
     was not `named`, but found in a folder or a zip, has to be more plainly one."""
-    if reader := next((reader for reader in READERS if reader.detect(member)), None):
-        return reader
-    sheet = sheet_of(member, fields)
-    return daily_csv.READER if sheet and (named or sheet.is_plainly_one) else None
+    reader = next((reader for reader in READERS if reader.detect(member)), None)
+    if not reader and (sheet := sheet_of(member, fields)) and (named or sheet.is_plainly_one):
+        reader = daily_csv.READER
+    return daily_csv.PLAN_TAB if reader and workbooks.is_plan(member) else reader
 
 
 def formats_read() -> str:

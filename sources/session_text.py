@@ -100,7 +100,7 @@ _JOINS = re.compile(r"(?i)([+;,/]|\s(?:&|and|then|plus)\s)")
 
 
 def read_sessions(text: str, day: date) -> list[Session]:
-    """A day's sessions, the most demanding first."""
+    """A day's sessions, the most demanding first. Of several, each is titled with its part."""
     first, *rest = _JOINS.split(text[:MAX_TEXT_CHARS])
     texts = [first]
     for join, part in zip(rest[::2], rest[1::2], strict=True):
@@ -108,7 +108,10 @@ def read_sessions(text: str, day: date) -> list[Session]:
             texts.append(part)
         else:
             texts[-1] += join + part
-    return sorted((read_session(each, day) for each in texts), key=by_demand)
+    if len(texts) == 1:
+        return [read_session(text, day)]
+    parts = (replace(read_session(each, day), title=each.strip()) for each in texts)
+    return sorted(parts, key=by_demand)
 
 
 def _are_two(one: Session, join: str, other: Session) -> bool:

@@ -1,11 +1,12 @@
-"""`activities.csv` of Strava's export. Its headings are translated, and several appear twice, so
-the columns are found by their order. Its times are UTC."""
+"""`activities.csv` of Strava's export. Several headings appear twice, and translated columns are
+found by their order. Its times are UTC."""
 
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from sources.errors import InputError
 from sources.feeds import Feed
 from sources.fields import WORKOUT_FIELDS
 from sources.files import amounts, text
@@ -18,11 +19,25 @@ from sources.records import Hint, Record, Workout
 from sources.sports import indoors, other_sports, sport_named
 
 _SECONDS, _METRES = WORKOUT_FIELDS["duration_s"], WORKOUT_FIELDS["distance_m"]
-_START, _TYPE, _ELAPSED, _DISTANCE = 1, 3, 5, 6
+_START, _TYPE_AT, _ELAPSED, _COLUMNS_OF_2019 = 1, 3, 5, 10
 # How far these follow the second Distance, which is in metres. The first is only for display.
 _MOVING_AT, _CLIMB_AT, _MEAN_HR_AT, _POWER_AT, _EFFORT_AT = -1, 3, 14, 16, 20
 _OF_2018 = ("id", "date", "name", "type", "description", "elapsedtime", "distance")
-_OF_2019 = (*(f"activity{key}" for key in _OF_2018[:5]), *_OF_2018[5:])
+# Of two columns with one heading, the later is the one for programs.
+_IN_ENGLISH = {
+    "activitydate": "start",
+    "activitytype": "type",
+    "elapsedtime": "elapsed",
+    "movingtime": "moving",
+    "averageheartrate": "hr",
+    "maxheartrate": "max_hr",
+    "averagewatts": "power",
+    "elevationgain": "climb",
+    "relativeeffort": "effort",
+}
+_TYPE = re.compile(r"typ|tipo|art$|artder|laji|tyyp|rodzaj|soort|тип|タイプ|类型|類型")
+_DATE = re.compile("dat[aeou]|fecha|дата")
+_POWER = re.compile(r"[wv]at|ватт|leistung|puissance|poten")
 _HEART = re.compile(r"heart|herz|hart|card|puls|syke|tetno|心|пульс")
 _ID = re.compile("id|ид")
 # Markup, and the number that pandas gives the second of two headings.
@@ -35,39 +50,67 @@ def _found(member: Member) -> tuple[Line, Layout] | None:
     # The short tables of 2019 end with each activity's file, in any language.
     names_files = any(line.cells[-1].startswith("activities/") for line in lines)
     for line in lines:
-        if len(line.keys) > _DISTANCE and _ID.search(line.keys[0]):
+        if _ID.search(line.keys[0]) or _DATE.search(line.keys[0]):
             names = tuple(_TAG.sub("", cell) for cell in line.cells)
             header = replace(line, cells=names, keys=tuple(map(key_of, names)))
-            if places := _places(header.keys, names_files):
+            if places := _by_name(header.keys) or _by_order(header.keys, names_files):
                 return header, _layout(names, places)
     return None
 
 
-def _places(keys: tuple[str, ...], names_files: bool) -> dict[str, int] | None:
-    later = range(_DISTANCE + 1, len(keys))
-    # Where a translation was missing, the second of two headings is in English.
-    metres = next((n for n in later if keys[n] and keys[n] in (keys[_DISTANCE], "distance")), None)
-    if metres is None:
-        if keys[: len(_OF_2018)] == _OF_2018:
-            return {"metres": _DISTANCE}
-        return {"km": _DISTANCE} if names_files or keys[: len(_OF_2019)] == _OF_2019 else None
-    if keys[metres - 2] not in (keys[_ELAPSED], "elapsedtime"):
+def _by_name(keys: tuple[str, ...]) -> dict[str, int] | None:
+    places = {_IN_ENGLISH[key]: n for n, key in enumerate(keys) if key in _IN_ENGLISH}
+    if "start" not in places or places.keys().isdisjoint({"elapsed", "moving"}):
         return None
-    places = {"metres": metres, "moving": metres + _MOVING_AT}
-    hr, effort = metres + _MEAN_HR_AT, metres + _EFFORT_AT
-    if "averageheartrate" in keys:
-        places["hr"] = keys.index("averageheartrate")
-    elif hr < len(keys) and _HEART.search(keys[hr - 1]) and _HEART.search(keys[hr]):
-        places |= {"hr": hr, "max_hr": hr - 1, "climb": metres + _CLIMB_AT}
-        places |= {"power": metres + _POWER_AT} if metres + _POWER_AT < len(keys) else {}
-    english = {"maxheartrate": "max_hr", "averagewatts": "power", "elevationgain": "climb"}
-    places |= {english[key]: n for n, key in enumerate(keys) if key in english}
-    if effort < len(keys) and keys[effort] in (
-        *keys[_DISTANCE + 1 : _DISTANCE + 3],
-        "relativeeffort",
-    ):
-        places["effort"] = effort
+    if "type" in keys[:_ELAPSED]:
+        places["type"] = keys.index("type")
+    distances = [n for n, key in enumerate(keys) if key == "distance"]
+    if distances:
+        is_in_metres = len(distances) > 1 or distances[0] > places.get("moving", len(keys))
+        places["metres" if is_in_metres else "km"] = distances[-1]
     return places
+
+
+def _by_order(keys: tuple[str, ...], names_files: bool) -> dict[str, int] | None:
+    """People delete the name or the description, which moves the columns after it."""
+    for elapsed in range(min(_ELAPSED, len(keys) - 2), 1, -1):
+        # Where a translation was missing, the second of two headings is in English.
+        pair = (keys[elapsed], "elapsedtime"), (keys[elapsed + 1], "distance")
+        later = range(elapsed + 4, len(keys))
+        metres = next(
+            (n for n in later if keys[n] and keys[n - 2] in pair[0] and keys[n] in pair[1]), None
+        )
+        if metres:
+            return _opening(keys, elapsed) | _after_metres(keys, metres)
+    if keys[: len(_OF_2018)] == _OF_2018:
+        return _opening(keys, _ELAPSED) | {"metres": _ELAPSED + 1}
+    is_short = names_files and len(keys) == _COLUMNS_OF_2019
+    return _opening(keys, _ELAPSED) | {"km": _ELAPSED + 1} if is_short else None
+
+
+def _opening(keys: tuple[str, ...], elapsed: int) -> dict[str, int]:
+    named = next((n for n in range(elapsed) if _TYPE.search(keys[n])), None)
+    kind = _TYPE_AT if elapsed == _ELAPSED else named
+    start = 0 if _DATE.search(keys[0]) else _START
+    return {"start": start, "elapsed": elapsed} | ({"type": kind} if kind else {})
+
+
+def _after_metres(keys: tuple[str, ...], metres: int) -> dict[str, int]:
+    """Each is taken only if its heading, or a later one, shows that nothing has moved."""
+    places = {"metres": metres, "moving": metres + _MOVING_AT}
+    hr, power, effort = (metres + n for n in (_MEAN_HR_AT, _POWER_AT, _EFFORT_AT))
+    hearts = [n for n in range(metres, len(keys)) if _HEART.search(keys[n])]
+    if hearts[1:2] and hearts[1] == hearts[0] + 1:
+        places |= {"max_hr": hearts[0], "hr": hearts[1]}
+    if places.get("hr") == hr:
+        places["climb"] = metres + _CLIMB_AT
+    if all(map(_POWER.search, keys[power - 1 : power + 1])) and power < len(keys):
+        places["power"] = power
+    if effort < len(keys) and keys[effort] in (*keys[:metres], "relativeeffort"):
+        places["effort"] = effort
+    return places | {
+        _IN_ENGLISH[k]: n for n, k in enumerate(keys) if n > metres and k in _IN_ENGLISH
+    }
 
 
 def _layout(names: tuple[str, ...], places: dict[str, int]) -> Layout:
@@ -84,7 +127,6 @@ def _layout(names: tuple[str, ...], places: dict[str, int]) -> Layout:
         "climb": Column((), like=WORKOUT_FIELDS["elevation_gain_m"]),
         "effort": Column((), like=WORKOUT_FIELDS["load"]),
     }
-    places = {"start": _START, "type": _TYPE, "elapsed": _ELAPSED, **places}
     return Layout(
         {key: replace(columns[key], names=(names[n],), place=n) for key, n in places.items()}
     )
@@ -94,16 +136,20 @@ def _read(member: Member, context: Context) -> Iterator[Record]:
     if not (found := _found(member)):
         return
     header, layout = found
+    if "type" not in layout.columns:
+        raise InputError(
+            "It has lost its column of activity types. Import the file as Strava wrote it."
+        )
     table = layout.read(member, context, header)
     yield from table.notes
     for where, row in table.rows:
         distance_m = row.get("metres") or row.get("km")
-        if row.get("km") and not amounts.is_in_metres(row["km"], row["elapsed"]):
+        if row.get("km") and not amounts.is_in_metres(row["km"], row.get("elapsed")):
             distance_m = scaled(row["km"], 1000, 1)
         yield Workout(
             utc_as_local(row["start"], context.zone),
             sport_named(_type(row)),
-            duration_s=row.get("moving") or row["elapsed"],
+            duration_s=row.get("moving") or row.get("elapsed"),
             distance_m=distance_m or None,
             average_hr=row.get("hr"),
             load=row.get("effort"),

@@ -4,7 +4,7 @@ import re
 import string
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date, datetime, time
+from datetime import date, datetime, time, tzinfo
 from functools import cached_property, partial
 from typing import Literal
 
@@ -13,6 +13,8 @@ from sources.fields import Field
 from sources.files import amounts, dates, numbers
 from sources.files.numbers import Mark
 from sources.files.reader import DateOrder
+from sources.files.workbooks import NOT_COMPUTED
+from sources.mappings import on_the_clock
 
 # An `amount` is a number, or says its own unit (7h30). `bedtime` is a moment, or a time of day.
 Kind = Literal["text", "number", "amount", "boolean", "day", "moment", "bedtime", "clock"]
@@ -43,7 +45,8 @@ class Column:
     """`names` are its spellings. `like` gives the range, which can settle what 1.234 means.
 
     A table lacks no `required` column, and a row without a required date is left out. `place`
-    gives the column by position, where its name does not tell.
+    gives the column by position, where its name does not tell. A day that `is_local` is taken as
+    written, even if its time is marked as UTC.
     """
 
     names: tuple[str, ...]
@@ -51,6 +54,7 @@ class Column:
     required: bool = False
     like: Field | None = None
     place: int | None = None
+    is_local: bool = False
 
     def without_unit(self, cell: str) -> str:
         """A cell may repeat the unit that ends the column's name: "61 ms" under hrv_rmssd_ms."""
@@ -65,6 +69,11 @@ class Column:
 @dataclass(frozen=True, slots=True)
 class Unreadable:
     reason: str
+
+
+_NO_SAVED_VALUE = Unreadable(
+    "is a formula with no saved value; open the workbook in a spreadsheet, and save it"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +92,7 @@ class Cells:
     lines: Sequence[int]
     delimiter: str
     given_order: DateOrder | None
+    zone: tzinfo
     every_cell: Callable[[], Iterable[str]]
     hints: list[str] = field(default_factory=list)
 
@@ -90,12 +100,15 @@ class Cells:
         """None for an empty cell, and `Unreadable` for one that is not of the column's kind."""
         kind, like = self.columns[key].kind, self.columns[key].like
         if kind == "text":
-            return [cell.replace("\u00a0", " ") or None for cell in self.texts[key]]
+            texts = (cell.replace("\u00a0", " ") or None for cell in self.texts[key])
+            return [_NO_SAVED_VALUE if cell == NOT_COMPUTED else cell for cell in texts]
         parse, read = self._parser(key), dict[str, object]()
         bad = Unreadable(_EXPECTED.get(kind) or amounts.expected(like.name if like else ""))
         for cell in dict.fromkeys(self.texts[key]):
             if cell.lower() in _NO_VALUE:
                 read[cell] = None
+            elif cell == NOT_COMPUTED:
+                read[cell] = _NO_SAVED_VALUE
             else:
                 value = parse(cell)
                 read[cell] = bad if value is None else value
@@ -108,9 +121,9 @@ class Cells:
             case "clock":
                 return _clock
             case "day":
-                return self._day
+                return partial(self._day, is_local=self.columns[key].is_local)
             case "moment":
-                return partial(dates.parse_moment, order=self._order)
+                return self._moment
             case "bedtime":
                 return self._bedtime
         marks: list[Mark] = []
@@ -137,12 +150,24 @@ class Cells:
 
         return amount if self.columns[key].kind == "amount" else number
 
-    def _day(self, cell: str) -> date | None:
-        moment = dates.parse_moment(cell, self._order)
-        return moment.date() if moment else None
+    def _moment(self, cell: str) -> datetime | None:
+        return dates.parse_moment(dates.swapped(cell) if self._is_ydm else cell, self._order)
+
+    def _day(self, cell: str, *, is_local: bool) -> date | None:
+        if (moment := self._moment(cell)) is None:
+            return None
+        # Programs write a plain date as midnight in UTC.
+        is_dated = is_local or moment.time() == time()
+        return (moment if is_dated else on_the_clock(moment, self.zone)).date()
+
+    @cached_property
+    def _is_ydm(self) -> bool:
+        if example := dates.shows_year_day_month(self._of_kind("day", "moment", "bedtime")):
+            self.hints.append(f"Dates were read as year-day-month, as {example[:10]} must be.")
+        return bool(example)
 
     def _bedtime(self, cell: str) -> datetime | time | None:
-        moment = _clock(cell) or dates.parse_moment(cell, self._order)
+        moment = _clock(cell) or self._moment(cell)
         is_date_alone = isinstance(moment, datetime) and moment.time() == time() and ":" not in cell
         return None if is_date_alone else moment
 

@@ -18,6 +18,7 @@ _CLOCK = re.compile(
     re.I,
 )
 _NUMERIC = re.compile(r"(?:[^\W\d]+\.?,? )?(\d{1,4})([-./ ]) ?(\d{1,2})\2 ?(\d{1,4})\.?")
+_YEAR_FIRST = re.compile(r"(\d{4})([-./])(\d\d?)\2(\d\d?)(?!\d)")
 _SERIAL = re.compile(r"[3-6]\d{4}(?:[.,]\d+)?")
 _SERIAL_ZERO = datetime(1899, 12, 30)
 _MAX_CHARS = 80
@@ -65,6 +66,23 @@ def year_last(cells: Iterable[str]) -> dict[str, tuple[int, str, int, str]]:
             if len(first) <= 2:
                 found[cell] = (int(first), separator, int(second), year)
     return found
+
+
+def shows_year_day_month(cells: Iterable[str]) -> str | None:
+    """A cell that shows the dates to be year-day-month, if they are.
+
+    One alone may be a typing error, so it counts only if the dates lie closer together for it.
+    """
+    found = {cell: (int(p[3]), int(p[4])) for cell in cells if (p := _YEAR_FIRST.match(cell))}
+    proofs = [cell for cell, (middle, last) in found.items() if 1 <= last <= 12 < middle <= 31]
+    if len(proofs) <= sum(middle <= 12 < last for middle, last in found.values()):
+        return None
+    middles, lasts = zip(*(pair for pair in found.values() if pair[1] <= 12), strict=True)
+    return proofs[0] if len(proofs) > 1 or len({*lasts}) < len({*middles}) - 1 else None
+
+
+def swapped(cell: str) -> str:
+    return _YEAR_FIRST.sub(r"\1\2\4\2\3", cell, count=1)
 
 
 def _split(cell: str) -> tuple[str, str]:

@@ -114,6 +114,7 @@ class Layout:
             [row.line for row in rows],
             header.delimiter,
             context.date_order,
+            context.zone,
             lambda: (
                 cell.strip() for _, row in text.rows(content, header.delimiter) for cell in row
             ),

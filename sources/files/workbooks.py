@@ -2,8 +2,10 @@
 
 import csv
 import io
+import re
 import warnings
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -26,10 +28,25 @@ MAX_SHEETS = 200
 MAX_TEXT_CHARS = 32 << 20
 _EXCELS_COLUMNS = 16_384
 _SAVE_AS_CSV = "Save the sheet as CSV, and import that."
+# Stands for a formula that was saved without its value.
+NOT_COMPUTED = "#NOT COMPUTED"
+_PLAN = re.compile(
+    r"(?<![a-z])((trainings?)?plan(s|ned|ning|ung)?|targets?|goals?|forecast|projection|template"
+    r"|example|schedule|soll|ziele?|objectifs?|objetivos?)(?![a-z])"
+)
+_LOG = re.compile(r"log|actual|done|diary|track")
 
 
 def is_named_as_one(member: Member) -> bool:
     return member.name.lower().endswith((".xlsx", ".xlsm"))
+
+
+def is_plan(sheet: Member) -> bool:
+    """Whether a workbook's tab is named for what should happen, and not for what did."""
+    book, _, title = sheet.name.lower().rpartition("/")
+    return book.endswith((".xlsx", ".xlsm")) and bool(
+        _PLAN.search(title) and not _LOG.search(title)
+    )
 
 
 def sheets(workbook: Member, archive: zipfile.ZipFile, stream: IO[bytes]) -> list[Member]:
@@ -38,7 +55,7 @@ def sheets(workbook: Member, archive: zipfile.ZipFile, stream: IO[bytes]) -> lis
 
     found, budget = [], _Budget()
     try:
-        _check_shape(archive)
+        formulas = _checked(archive)
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
             if len(book.worksheets) > MAX_SHEETS:
@@ -47,7 +64,8 @@ def sheets(workbook: Member, archive: zipfile.ZipFile, stream: IO[bytes]) -> lis
                 if sheet.sheet_state == "visible":
                     # The size that a sheet declares can be wrong, or a million empty rows.
                     sheet.reset_dimensions()
-                    found.append((sheet.title, _as_csv(budget.spent_on(sheet.iter_rows()))))
+                    rows = budget.spent_on(sheet.iter_rows(), formulas[sheet._worksheet_path])
+                    found.append((sheet.title, _as_csv(rows)))
     except InputError:
         raise
     except Exception:  # openpyxl meets a damaged part with whichever error its parser raises
@@ -67,15 +85,21 @@ def sheets(workbook: Member, archive: zipfile.ZipFile, stream: IO[bytes]) -> lis
     ]
 
 
-def _check_shape(archive: zipfile.ZipFile) -> None:
-    """openpyxl holds a whole row, and most other parts, as a tree of objects."""
+def _checked(archive: zipfile.ZipFile) -> dict[str, set[str]]:
+    """Refuses what is too large, since openpyxl holds a whole row, and most other parts, as a tree
+    of objects. Gives each part's formulas that are not text, which openpyxl cannot tell from empty
+    cells if they have no value."""
     parts = [part for part in archive.infolist() if not part.filename.startswith("xl/media/")]
     if sum(part.file_size for part in parts) > MAX_XML_BYTES:
         raise _over(f"{MAX_XML_BYTES >> 20} MB unpacked")
     elements = depth = in_row = 0
+    formulas, cell = defaultdict[str, set[str]](set), dict[str, str]()
 
-    def start(name: str, _: object) -> None:
-        nonlocal elements, depth, in_row
+    def start(name: str, attributes: dict[str, str]) -> None:
+        nonlocal elements, depth, in_row, cell
+        cell = attributes if name == "c" else cell
+        if name == "f" and cell.get("t") != "str":
+            formulas[part.filename].add(cell.get("r", ""))
         elements, depth = elements + 1, depth + 1
         in_row = 0 if name == "row" else in_row + (name == "c" and depth == 4)
         if elements > MAX_ELEMENTS or depth > MAX_DEPTH:
@@ -96,6 +120,7 @@ def _check_shape(archive: zipfile.ZipFile) -> None:
         parser.EntityDeclHandler = entity
         with archive.open(part) as file, suppress(expat.ExpatError):  # not every part is XML
             parser.ParseFile(file)
+    return formulas
 
 
 class _Budget:
@@ -103,10 +128,10 @@ class _Budget:
 
     cells = chars = 0
 
-    def spent_on(self, rows: Iterable[tuple[Any, ...]]) -> Iterator[list[str]]:
+    def spent_on(self, rows: Iterable[tuple[Any, ...]], formulas: set[str]) -> Iterator[list[str]]:
         for row in rows:
             self.cells += len(row) + 1
-            texts = ["" if cell.value is None else _text(cell) for cell in row]
+            texts = [_text(cell, formulas) for cell in row]
             self.chars += sum(map(len, texts))
             if self.cells > MAX_CELLS or self.chars > MAX_TEXT_CHARS:
                 raise _over(f"{MAX_CELLS:,} cells, or {MAX_TEXT_CHARS >> 20} MB of text")
@@ -126,8 +151,9 @@ def _as_csv(rows: Iterable[list[str]]) -> bytes:
     return content.getvalue().encode(errors="replace")
 
 
-def _text(cell: Any) -> str:
-    value = cell.value
+def _text(cell: Any, formulas: set[str]) -> str:
+    if (value := cell.value) is None:
+        return NOT_COMPUTED if formulas and getattr(cell, "coordinate", None) in formulas else ""
     if isinstance(value, timedelta):
         minutes, seconds = divmod(round(value.total_seconds()), 60)
         return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"

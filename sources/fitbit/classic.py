@@ -133,13 +133,13 @@ def _temperatures(family: Family, rows: list[Located]) -> None:
 _SCORES = Layout(
     {
         "sleep": Column(("sleep_log_entry_id",), "text", required=True),
-        "woke": Column(("timestamp",), "day", required=True),
+        "woke": Column(("timestamp",), "day", required=True, is_local=True),
         "score": Column(("overall_score",), required=True, like=FIELDS["sleep_score"]),
     }
 )
 _TEMPERATURES = Layout(
     {
-        "woke": Column(("sleep_end",), "day", required=True),
+        "woke": Column(("sleep_end",), "day", required=True, is_local=True),
         "celsius": Column(("nightly_temperature",), required=True, like=FIELDS["skin_temp_c"]),
         "samples": Column(("temperature_samples",)),
     }

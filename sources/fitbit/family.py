@@ -109,7 +109,7 @@ def daily_kind(
 ) -> Kind:
     """A table of one value a day. Its date is local, even where it ends in Z."""
     columns = {
-        "day": Column((dated,), "day", required=True),
+        "day": Column((dated,), "day", required=True, is_local=True),
         "value": Column((column,), required=True, like=FIELDS[evidence]),
     }
 

@@ -4,7 +4,7 @@ from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from sources.mappings import utc_as_local
+from sources.mappings import on_the_clock
 
 _LONGEST_NIGHT_H = 14
 # The night may be this much longer, or shorter, than the time asleep beside it.
@@ -54,6 +54,4 @@ def night(
 def _wall_time(day: date, value: datetime | time, zone: ZoneInfo) -> datetime:
     if isinstance(value, time):
         return datetime.combine(day, value.replace(tzinfo=None))
-    # UTC is how programs write an instant. Any other offset is the place where one slept.
-    is_utc = value.utcoffset() == timedelta(0)
-    return utc_as_local(value, zone) if is_utc else value.replace(tzinfo=None)
+    return on_the_clock(value, zone)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import lru_cache
 
-from sources.fields import FIELDS, Field
+from sources.fields import FIELDS, NUTRITION, Field
 from sources.files import amounts
 from sources.files.text import key_of
 
@@ -37,12 +37,12 @@ _EVERYDAY = {
     "skin_temp_c": "skin temp, skin temperature, wrist temp, wrist temperature",
     "skin_temp_deviation_c": "skin temp deviation, temp deviation, temperature deviation",
     "respiratory_rate": "resp rate, respiration, respiration rate, breathing rate, breaths",
-    "spo2_pct": "spo2, blood oxygen, oxygen saturation",
+    "spo2_pct": "spo2, blood oxygen, oxygen saturation, pulse ox",
     "calories_kcal": "calories, kcal, cals, calories eaten, calories consumed, kcal consumed,"
     " calorie intake, energy*, energy intake",
-    "protein_g": "protein",
+    "protein_g": "protein, protein eaten, protein intake",
     "carbs_g": "carbs, carbohydrate, carbohydrates",
-    "fat_g": "fat",
+    "fat_g": "fat, fat eaten, fat intake",
     "hydration_l": "water, hydration, fluids, water intake",
     "meals_count": "meals",
     "soreness": "muscle soreness",
@@ -70,6 +70,7 @@ _IDLE_ENDING = re.compile(
     r"|[ (\[]*%[)\]]*$"
 )
 _NOT_A_SHARE = re.compile(r"(?:fat|protein|carb\w*|water|sleep|deep|rem|awake|weight|hrv|load)\W*%")
+_OF_BODIES = (amounts.KG, amounts.LB, amounts.STONE)
 _MAX_CHARS = 60
 
 
@@ -130,13 +131,19 @@ def _everyday(cell: str) -> Heading | None:
     for name, spelling in splits:
         for field, needs_unit in _MEANINGS.get("".join(name), ()):
             unit = amounts.unit_named("".join(spelling), field)
+            if unit in _OF_BODIES and field in NUTRITION:
+                return None
             if unit or not (spelling or needs_unit):
                 return Heading(field, unit)
     return None
 
 
 def nearest(name: str, fields: Collection[str]) -> str | None:
-    key, by_key = key_of(name), {key_of(field): field for field in fields}
-    begun = [known for known in by_key if len(key) > 2 and known.startswith(key)]
-    close = begun or get_close_matches(key, by_key, n=1, cutoff=0.7)
+    """The field of which `name` is a misspelling or a beginning.
+
+    Food is never offered: "fat_kg" is no "fat_g", and "calories_out" were not eaten.
+    """
+    by_key = {key_of(field): field for field in fields if field not in NUTRITION}
+    begun = [key for key in by_key if "_" in name.strip("_") and key.startswith(key_of(name))]
+    close = begun or get_close_matches(key_of(name), by_key, n=1, cutoff=0.84)
     return by_key[close[0]] if close else None

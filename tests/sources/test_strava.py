@@ -3,6 +3,7 @@ from datetime import datetime
 import pytest
 
 from health_assets.ingest.files import import_paths
+from sources.errors import InputError
 from tests.support.fit_files import fit_file, session
 from tests.support.tables import SAMPLES, read, rows, save, zipped
 
@@ -59,3 +60,25 @@ def test_a_file_and_its_row_are_one_activity(home, tmp_path, packed):
         save(tmp_path / "strava" / name, content)
     report = import_paths(home, [tmp_path / "strava"])
     assert [(file.source, file.workouts) for file in report.files] == [("strava", 2)]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Activity ID,Activity Date,Activity Name,Activity Type,Activity Description,Elapsed Time,"
+        "Distance,Max Heart Rate,Elapsed Time,Moving Time,Distance",
+        "Id. de actividad,Fecha de la actividad,Nombre,Tipo de actividad,Descripción,Tiempo,"
+        "Distancia,Ritmo cardíaco máx.,Tiempo,En movimiento,Distancia",
+    ],
+)
+@pytest.mark.parametrize("lost", [0, 2, 3, 4, 7])
+def test_a_list_less_one_column(header, lost):
+    row = "1,2024-08-02 13:20:32,Bike path,Run,Swim after,1900,4.73,170,1900,1800,4731.5"
+    lines = ([c for n, c in enumerate(line.split(",")) if n != lost] for line in (header, row))
+    content = "".join(",".join(cells) + "\n" for cells in lines)
+    if lost == 3:
+        with pytest.raises(InputError, match="activity types"):
+            read(content)
+    else:
+        (run,) = rows(read(content))
+        assert (run["sport"], run["duration_s"], run["distance_m"]) == ("run", 1800, 4731.5)

@@ -53,3 +53,19 @@ def test_a_damaged_workbook_is_refused_and_spoils_no_zip(home, tmp_path):
     assert "damaged" in import_paths(home, [save(tmp_path / "a.xlsx", damaged)]).files[0].error
     both = zipped({"a.xlsx": damaged, "daily.csv": SAMPLES["daily.csv"]})
     assert import_paths(home, [save(tmp_path / "b.zip", both)]).days == 2
+
+
+def test_a_tab_named_as_a_plan_is_no_evidence(home, tmp_path):
+    header = ["Date", "Run (km)"]
+    plan = [header, [DAY, 20], [DAY + timedelta(1), 10]]
+    book = workbook(Log=[header, [DAY, 5]], **{"Plan 2025": plan})
+    report = import_paths(home, [save(tmp_path / "a.xlsx", book)])
+    assert (report.days, evidence(home, DAY)["run_distance_m"]) == (1, 5000)
+    assert "named as a plan" in report.files[1].hints[0]
+
+
+def test_a_formula_with_no_saved_value_is_named(home, tmp_path):
+    book = workbook(Log=[["Date", "RHR", "Steps", "Sleep (h)"], [DAY, 50, None, "=15/2"]])
+    (report,) = import_paths(home, [save(tmp_path / "a.xlsx", book)]).files
+    (rejection,) = report.rejections
+    assert (rejection.field, "formula" in rejection.reason) == ("Sleep (h)", True)

@@ -4,7 +4,7 @@ import pytest
 
 from sources import readers
 from sources.errors import InputError
-from tests.support.tables import member, read, rows
+from tests.support.tables import days, member, read, rows
 
 
 def sheet(header, *lines, **options):
@@ -52,7 +52,7 @@ def test_everyday_headings_and_how_each_was_read():
         ("Run time", "1:05:00", "run_duration_s", 3900),
         ("Run (min)", "45", "run_duration_s", 2700),
         ("run_duration_s", "0.03125", "run_duration_s", 2700),
-        ("Energy (kJ)", "8368", "calories_kcal", 2000),
+        ("Energy intake (kJ)", "8368", "calories_kcal", 2000),
         ("Water", "2500", "hydration_l", 2.5),
         ("SpO2 %", "0.96", "spo2_pct", 96),
         ("Skin temp (°F)", "95", "skin_temp_c", 35),
@@ -172,3 +172,82 @@ def test_hrv_near_eight_may_be_an_apps_score():
 def test_a_dated_bedtime_on_the_twelve_hour_clock():
     batch = sheet("Sleep,Bedtime,Wake time", "7,2025-03-12 11:15,2025-03-13 06:45")
     assert values(batch, "sleep_start") == [datetime(2025, 3, 12, 23, 15)]
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "read_as", "named"),
+    [
+        ("steps,distance,calories", "9000,6500,260", {"steps"}, ["distance", "calories"]),
+        ("Steps,Calories(kcal)", "9000,2260", {"steps"}, ["Calories(kcal)"]),
+        (
+            "Steps,Distance (km),Duration",
+            "9000,6,1:20:00",
+            {"steps"},
+            ["Distance (km)", "Duration"],
+        ),
+        ("Weight (kg),Fat,Calories", "70,18,1650", {"weight_kg"}, ["Fat", "Calories"]),
+        ("Weight (kg),Muscle,Protein", "70,50,19", {"weight_kg"}, ["Protein"]),
+        ("Weight (kg),Fat (kg)", "70,0.9", {"weight_kg"}, []),
+        ("Weight (kg),Calories", "70,2100", {"weight_kg", "calories_kcal"}, []),
+        ("Steps,Calories,Protein", "9000,2100,120", {"steps", "calories_kcal", "protein_g"}, []),
+        ("Steps,Calories eaten", "9000,2100", {"steps", "calories_kcal"}, []),
+    ],
+)
+def test_a_heading_with_two_meanings_needs_evidence(header, cells, read_as, named):
+    batch = sheet(header, cells)
+    assert rows(batch)[0].keys() - {"date"} == read_as
+    assert [hint.split('"')[1] for hint in batch.hints if "left out" in hint] == named
+
+
+@pytest.mark.parametrize("header", ["Calories", "Calories Burned", "fat_kg", "calories_out"])
+def test_a_refusal_invites_no_misread(header):
+    table = member(f"Date,{header}\n2025-03-13,260\n")
+    assert readers.reader_of(table) is None
+    advice = readers.why_unknown(table)
+    assert "did you mean" not in advice
+    assert ("may be energy burned" in advice) == (header == "Calories")
+
+
+def test_a_sleep_report_with_a_column_of_placeholders():
+    header = "Score,Body Battery,Quality,Duration,Bedtime,Wake Time"
+    (night,) = rows(sheet(header, "77,0,Fair,7h 15min,10:45 PM,6:35 AM"))
+    assert (night["sleep_hours"], night["sleep_score"]) == (7.25, 77)
+    assert "body_battery" not in night
+    assert values(sheet("body_battery,run_distance_m", "0,0", "40,0"), "body_battery") == [0, 40]
+
+
+@pytest.mark.parametrize(
+    ("written", "found"),
+    [
+        ("02-03 05-03 14-03", "03-02 03-05 03-14"),
+        ("13-03 02-04 14-05", "03-13 04-02 05-14"),
+        ("03-02 03-05 14-03", "03-02 03-05"),
+        ("03-20 03-21 14-03 15-03", "03-20 03-21"),
+    ],
+)
+def test_year_day_month_but_not_a_typing_error(written, found):
+    batch = read("Date,RHR\n" + "".join(f"2025-{day},50\n" for day in written.split()))
+    assert [f"{day:%m-%d}" for day in values(batch, "date")] == found.split()
+
+
+@pytest.mark.parametrize(
+    ("stamp", "day"), [("T23:30:00Z", 14), ("T23:30:00-05:00", 13), ("T00:00:00.000Z", 13)]
+)
+def test_an_instant_in_utc_has_its_local_date(stamp, day):
+    assert values(read(f"Date,RHR\n2025-03-13{stamp},50\n"), "date") == [date(2025, 3, day)]
+
+
+@pytest.mark.parametrize(
+    ("lines", "metres"),
+    [
+        (("4,", "4,"), 8000),
+        (("4,7", "3,", "2,"), 9000),
+        (("4,7", "3,7"), 7000),
+        (("4,7", "4,7"), 4000),
+        (("4,7", "5,7.5"), 5000),
+    ],
+)
+def test_a_days_runs_add_up_unless_the_row_repeats_or_corrects_the_day(lines, metres):
+    batch = read("Date,Run (km),Sleep (h)\n" + "".join(f"2025-03-13,{line}\n" for line in lines))
+    assert days(batch)[date(2025, 3, 13)]["run_distance_m"] == metres
+    assert bool(batch.rejections) == ("5,7.5" in lines)
