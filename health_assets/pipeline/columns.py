@@ -17,7 +17,7 @@ from health_assets.settings.model import Settings
 from sources import status
 from sources.fields import HABIT_FIELDS, SET_FIELDS, WORKOUT_FIELDS
 from sources.merge import columns as merged
-from synthesis import allowance, tonight, verdict, x_rules
+from synthesis import allowance, insight_score, tonight, verdict, x_rules
 from synthesis.breakers import LIFTS, trips
 from synthesis.exits import exit_text
 from synthesis.proposals import COLUMNS as PROPOSED
@@ -51,6 +51,7 @@ def pull(settings: Settings) -> Columns:
         "planned_intensity": column("A planned session's intensity"),
         "planned_priority": column("A planned race's priority"),
         "planned_named_type": column("The session type that a planned session's title gave"),
+        "planned_title": column("A planned session's title"),
         "warmup": column("Whether a set was a warm-up"),
         "status_until": column("The last day of a status; empty while it lasts"),
     }
@@ -390,7 +391,8 @@ INSIGHTS = {
     "id": column("The kind and the day", _STATE),
     "kind": column(
         "The state that holds",
-        "recovery.score",
+        *("recovery.resting_hr_band", "breakers.breaker", "breakers.state"),
+        *of("snapshot", insight_score.SIGNALS_READ),
         *of("snapshot", ("hrv_z_30d", "resting_hr_z_30d", "sleep_z_30d", "load_z_30d")),
         *of("snapshot", ("resting_hr_trend_sd", "hr_recovery_rank", "own_short_nights_streak")),
     ),
