@@ -1,8 +1,8 @@
 """The steps of `hai init`. Each leaves alone what is there already."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
 
 from health_assets.actions import skills as packaged_skills
 from health_assets.base import clock, credentials
@@ -19,9 +19,9 @@ from sources.accounts import ACCOUNTS, Account
 class Step:
     status: str
     message: str | None = None
-    details: dict[str, Any] = field(default_factory=dict)
+    details: Mapping[str, object] = field(default_factory=dict)
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, object]:
         return {"status": self.status, **self.details}
 
 
@@ -95,3 +95,9 @@ def first_pull(home: Home, history_days: int | None) -> Step:
     status = "ok" if all(sync.ok for sync in syncs) else "failed"
     message = "\n".join(sync.message for sync in syncs)
     return Step(status, message, {"syncs": [asdict(sync) for sync in syncs]})
+
+
+def next_step(home: Home) -> str:
+    if credentials.configured(home) or load_settings(home).pull.drop_folder:
+        return "Next: `hai daily` makes today's plan."
+    return "Next: `hai import YOUR_EXPORT` or `hai auth intervals-icu`, then `hai daily`."

@@ -2,10 +2,10 @@
 
 import hashlib
 import os
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
+from time import sleep
 
 from filelock import FileLock, Timeout
 
@@ -91,7 +91,7 @@ def _pull(home: Home, settings: Settings, day: date) -> list[SyncResult]:
     syncs, wait_s = pull_live(home, settings, day, day), os.environ.get(NETWORK_WAIT, "")
     is_last = window(home, settings.schedule).has_closed
     if is_last and wait_s.isdecimal() and any(sync.exit == Exit.TRANSIENT for sync in syncs):
-        time.sleep(int(wait_s))
+        sleep(int(wait_s))
         return pull_live(home, settings, day, day)
     return syncs
 
@@ -133,7 +133,8 @@ def _send(home: Home, run: Run, lines: list[str], decision: str | None) -> bool:
 
 
 def _call(account: Account) -> str:
-    return account.headline
+    # A day of rest has no session, and its headline can name a status.
+    return "Rest." if account.plan.verdict == "rest" else account.headline
 
 
 def _digest(text: str) -> str:

@@ -45,7 +45,8 @@ def back_up(home: Home, path: Path, *, force: bool = False) -> Saved:
     for fault in faults:
         log.warning("The backup takes the home as it is. %s %s", fault.reason, fault.hint)
     archive.verify(path)
-    return Saved(path, path.stat().st_size, journal.facts.get("entries", 0), list(files))
+    entries = journal.facts.get("entries")
+    return Saved(path, path.stat().st_size, entries if isinstance(entries, int) else 0, list(files))
 
 
 def _held_lines(home: Home) -> Iterator[bytes]:

@@ -1,7 +1,8 @@
 """What one check found."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
 Status = Literal["ok", "warn", "fail"]
 
@@ -13,9 +14,9 @@ class Check:
     status: Status
     reason: str
     hint: str | None = None
-    facts: dict[str, Any] = field(default_factory=dict)
+    facts: Mapping[str, object] = field(default_factory=dict)
     optional: bool = False
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, object]:
         hint = {"hint": self.hint} if self.hint else {}
         return {"status": self.status, "reason": self.reason, **hint, **self.facts}

@@ -6,7 +6,6 @@ from dataclasses import replace
 from datetime import date
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from domains.vocabulary import DOMAIN_NAMES
 from health_assets import __version__
@@ -51,7 +50,7 @@ def overall(checks: dict[str, Check]) -> Status:
     return max((check.status for check in checks.values()), key=("ok", "warn", "fail").index)
 
 
-def as_json(checks: dict[str, Check]) -> dict[str, Any]:
+def as_json(checks: dict[str, Check]) -> dict[str, object]:
     found = {name: check.as_json() for name, check in checks.items()}
     return {"version": __version__, "overall_status": overall(checks), "checks": found}
 

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import asdict
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any
 
 from health_assets.actions import skills
 from health_assets.actions.doctor.check import Check
@@ -148,9 +147,9 @@ def _last_days(home: Home) -> dict[str, date]:
     return found
 
 
-def _freshness(last: date | None, today: date, syncs: list[dict[str, Any]]) -> dict[str, Any]:
+def _freshness(last: date | None, today: date, syncs: list[dict[str, object]]) -> dict[str, object]:
     age_days = (today - last).days if last else None
-    at, hours = next((sync.get("at", "") for sync in syncs if sync.get("ok")), ""), None
+    at, hours = next((str(sync.get("at")) for sync in syncs if sync.get("ok")), ""), None
     with suppress(TypeError, ValueError):
         hours = (clock.now() - datetime.fromisoformat(at)).total_seconds() / 3600
     return {

@@ -30,8 +30,11 @@ def init(
         bool, typer.Option("--with-first-pull", help="Then fetch your history.")
     ] = False,
     history_days: options.HistoryDays = None,
+    no_input: Annotated[bool, typer.Option("--no-input", help="Ask nothing.")] = False,
 ) -> Reply:
-    """Set up a home: the settings, the database and the agent's skills. Safe to run again.
+    """Set up a home. On a terminal, go on to your watch, the schedule and the message.
+
+    It writes the settings, the database and the agent's skills, and is safe to run again.
 
     Example: hai init --skip-skills
     """
@@ -42,12 +45,17 @@ def init(
     steps = {"config": first_run.settings(home, timezone, force=force)}
     steps["state_db"] = first_run.database(home)
     steps["skills"] = first_run.SKIPPED if skip_skills else first_run.skills(skills_dest, force)
+    can_ask = sys.stdin.isatty() and not no_input
     if with_auth:
-        steps["interactive_auth"] = first_run.sign_in(home, can_ask=sys.stdin.isatty())
+        steps["interactive_auth"] = first_run.sign_in(home, can_ask=can_ask)
+    if can_ask and sys.stdout.isatty():
+        from health_assets.actions.guide import arrange
+
+        steps |= arrange(home)
     steps |= first_run.accounts(home)
     if with_first_pull:
         steps["first_pull"] = first_run.first_pull(home, history_days)
     lines = [step.message for step in steps.values() if step.message]
-    lines.append("Next: `hai import YOUR_EXPORT` or `hai auth intervals-icu`, then `hai daily`.")
+    lines.append(first_run.next_step(home))
     data = {"version": __version__, "steps": {name: step.as_json() for name, step in steps.items()}}
     return Reply(data, "\n".join(lines))

@@ -21,3 +21,10 @@ def ask(what: str, advice: str, *, hidden: bool = False) -> str:
 def line(prompt: str) -> str:
     print(prompt, end=" ", file=sys.stderr, flush=True)
     return sys.stdin.readline().strip()
+
+
+def agrees(question: str) -> bool:
+    """Enter says yes, and the end of input says no."""
+    print(f"{question} [Y/n]", end=" ", file=sys.stderr, flush=True)
+    typed = sys.stdin.readline()
+    return bool(typed) and typed.strip().lower() in ("", "y", "yes")

@@ -1,6 +1,7 @@
 """Garmin Connect, with this home's tokens. Password logins are rationed: Garmin locks them out."""
 
 import hashlib
+import sys
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
@@ -22,6 +23,12 @@ from sources.settings import Service
 FEED = api.FEED
 GARMIN = ACCOUNTS[FEED.source]
 LOGIN_PAUSE = timedelta(hours=6)
+_LIMITED, _REFUSED = "garmin-paused-until", "garmin-refused-until"
+_TYPE_IT = "For six hours only `hai auth garmin` will try again."
+_OLD_LIBRARY = (
+    " On Python 3.11 this may be the fault of its older garminconnect library, and not of your "
+    "login: install health-assets on Python 3.12 or later."
+) * (sys.version_info < (3, 12))
 
 
 def answers(home: Home, service: Service, spans: Sequence[Span]) -> Generator[Answer]:
@@ -102,20 +109,32 @@ def _resumed(home: Home, login: Secrets, folder: Path) -> Session | None:
 def _signed_in(home: Home, login: Secrets, folder: Path, ask_code: Callable[[], str]) -> Session:
     if not GARMIN.is_complete(login):
         raise InputError(f"Garmin needs your e-mail address and password. {GARMIN.advice}")
-    pause = credentials.folder(home) / "garmin-paused-until"
-    until = _paused_until(pause)
-    if until is None:
-        try:
-            return Session.sign_in(folder, login["email"], login["password"], ask_code)
-        except (RateLimited, Forbidden) as error:
-            until = clock.now() + LOGIN_PAUSE
-            write_atomically(pause, until.isoformat().encode())
-            if isinstance(error, Forbidden):
-                raise Forbidden(f"{error} No login will be tried for six hours.") from None
-    raise RateLimited(
+    limited, refused = (credentials.folder(home) / name for name in (_LIMITED, _REFUSED))
+    if until := _paused_until(limited):
+        raise RateLimited(_limiting(home, until))
+    # A schedule would repeat a refused password until Garmin locks the account.
+    if ask_code is session.nobody_to_ask and _paused_until(refused):
+        raise SignedOut(f"Garmin refused the last login. {_TYPE_IT}{_OLD_LIBRARY}")
+    until = clock.now() + LOGIN_PAUSE
+    try:
+        signed_in = Session.sign_in(folder, login["email"], login["password"], ask_code)
+    except SignedOut as error:
+        write_atomically(refused, until.isoformat().encode())
+        raise SignedOut(f"{error} {_TYPE_IT}{_OLD_LIBRARY}") from None
+    except (RateLimited, Forbidden) as error:
+        write_atomically(limited, until.isoformat().encode())
+        if isinstance(error, RateLimited):
+            raise RateLimited(_limiting(home, until)) from None
+        raise Forbidden(f"{error} No login will be tried for six hours.{_OLD_LIBRARY}") from None
+    refused.unlink(missing_ok=True)
+    return signed_in
+
+
+def _limiting(home: Home, until: datetime) -> str:
+    return (
         "Garmin is limiting logins (HTTP 429 or 403), and more tries prolong that. None will be "
         f"made before {until.astimezone(clock.zone(home)):%H:%M on %Y-%m-%d}: try again then, "
-        "or bring in a Garmin export with `hai import`."
+        f"or bring in a Garmin export with `hai import`.{_OLD_LIBRARY}"
     )
 
 

@@ -19,6 +19,12 @@ from sources.settings import HttpService
 
 FEED = api.FEED
 OURA = ACCOUNTS[FEED.source]
+_PORTAL = "https://developer.ouraring.com"
+_AGREEMENT = (
+    "Read Oura's API agreement first: https://cloud.ouraring.com/legal/api-agreement\n"
+    "It is reported to limit storing Oura's data and giving it to AI models. hai stores what it "
+    "pulls, and an agent that you connect can read that."
+)
 
 
 def answers(home: Home, service: HttpService, spans: Sequence[Span]) -> Generator[Answer]:
@@ -27,9 +33,13 @@ def answers(home: Home, service: HttpService, spans: Sequence[Span]) -> Generato
 
 def connect(home: Home, client_id: str | None, secret: str | None, port: int) -> str:
     service = load_settings(home).pull.oura
-    if not client_id and sys.stdin.isatty():
-        say(f"Register an app with Oura, with the redirect URI {oauth.redirect_uri(port)}")
-    client_id = client_id or ask("Client id", "Give --client-id, or set HAI_OURA_TOKEN")
+    say(_AGREEMENT)
+    if not client_id:
+        say(
+            "Oura no longer issues personal tokens, so register an app of your own at "
+            f"{_PORTAL}, with the redirect URI {oauth.redirect_uri(port)}"
+        )
+    client_id = client_id or ask("Client id", "Give --client-id")
     advice = "Give --client-secret-stdin or --client-secret-env"
     secret = secret or ask("Client secret", advice, hidden=True)
     app = oauth.App(client_id.strip(), secret.strip())

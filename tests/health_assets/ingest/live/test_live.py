@@ -9,9 +9,7 @@ from datetime import date, timedelta
 from urllib.parse import parse_qsl, urlsplit
 
 import httpx
-import keyring
 import pytest
-from keyring.backend import KeyringBackend
 
 from health_assets.base import credentials
 from health_assets.base.home import Home
@@ -22,6 +20,7 @@ from health_assets.store import raw
 from sources import http
 from sources.errors import Exit
 from sources.oura import oauth
+from tests.support.keyrings import use_memory_keyring
 from tests.support.vendors import Garmin, Intervals, Oura
 
 DAY = date(2025, 3, 10)
@@ -37,27 +36,9 @@ def held(home, column, **where):
     return raw.read(home).filter(True, **where)[column].drop_nulls().to_list()
 
 
-class MemoryKeyring(KeyringBackend):
-    priority = 0  # so that keyring never picks it by itself
-
-    def __init__(self):
-        self.priority, self.entries = 1, {}
-
-    def get_password(self, service, username):
-        return self.entries.get((service, username))
-
-    def set_password(self, service, username, password):
-        self.entries[service, username] = password
-
-    def delete_password(self, service, username):
-        del self.entries[service, username]
-
-
 @pytest.fixture
 def vault(monkeypatch):
-    backend = MemoryKeyring()
-    monkeypatch.setattr(keyring, "get_keyring", lambda: backend)
-    return backend
+    return use_memory_keyring(monkeypatch)
 
 
 @pytest.fixture
@@ -238,6 +219,21 @@ def test_garmin_gets_one_pass_of_its_routes_and_then_a_pause(hai, home, watch, s
     )
     assert again.code == 2
     assert [r.path for r in watch.asked("login")] == ["/mobile/api/login", "/portal/api/login"]
+
+
+def test_a_refused_garmin_password_is_not_repeated_unless_it_is_typed(hai, home, watch):
+    accepted, watch.login = watch.login, (200, watch._signed("INVALID_USERNAME_PASSWORD"))
+    messages = [pull(home)[0].message for _ in range(2)]
+    assert len(watch.asked("login")) == 1
+    assert ["Python 3.12" in each for each in messages] == [sys.version_info < (3, 12)] * 2
+    watch.login = accepted
+    login = ("--email", "a@example.com", "--password-env", "HAI_GARMIN_PASSWORD")
+    assert hai("auth", "garmin", *login).code == 0
+
+
+def test_oura_links_its_agreement_and_offers_no_personal_token(hai):
+    said = hai("auth", "oura").err
+    assert "legal/api-agreement" in said and "no longer issues personal tokens" in said
 
 
 def test_garmin_keeps_its_tokens_under_a_linked_home(home, watch, tmp_path):
