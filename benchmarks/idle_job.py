@@ -12,7 +12,7 @@ from datetime import date
 
 
 def our_graph() -> dict[str, list[str]]:
-    from health_assets.orchestration.assets import ISSUED_PLAN
+    from health_assets.orchestration.days import ISSUED_PLAN
     from health_assets.pipeline.loop import graph
 
     return {name: [*stage.inputs] for name, stage in graph().items()} | {ISSUED_PLAN: ["synthesis"]}

@@ -6,12 +6,14 @@ from datetime import date
 from typing import TYPE_CHECKING, Any
 
 from domains.vocabulary import DOMAIN_NAMES
+from health_assets.base import clock
 from health_assets.base.home import DEFAULT_USER_ID, Home
 from health_assets.plans.document import Plan
 from health_assets.plans.gate import Gate
 from health_assets.plans.numbering import with_ids
 from health_assets.plans.reading import plan_versions, reconstructed
 from health_assets.sharing.inbox import publish
+from health_assets.store import stamp
 from health_assets.store.database import open_store
 from health_assets.store.journal import Entry
 from sources.errors import InputError
@@ -44,10 +46,19 @@ class Issued:
         }
 
 
+@dataclass(frozen=True)
+class Computed:
+    """A plan from a run's own frames, which have passed their checks."""
+
+    plan: Plan
+    made_from: stamp.Stamp
+
+
 def issue(
     home: Home,
     day: date,
     *,
+    computed: Computed | None = None,
     expected: Sequence[str] = DOMAIN_NAMES,
     drafts: "Sequence[Draft]" = (),
     user_id: str = DEFAULT_USER_ID,
@@ -55,13 +66,19 @@ def issue(
 ) -> Issued:
     """The same decision again changes nothing. A different one supersedes the day's plan.
 
-    The tables are checked under the lock that they are read under, so no route goes round that.
+    A `computed` plan is issued unless an input has changed since. Otherwise the tables are
+    refreshed and checked under the lock that they are read under, so no route avoids the checks.
     """
-    from health_assets.pipeline.checks import require_sound
+    from health_assets.pipeline.checks import first_failure
 
     with open_store(home) as store:
-        plan, earlier = reconstructed(store, day), plan_versions(store, day)
-        require_sound(store, day)
+        if computed and computed.made_from.inputs == stamp.take(store, clock.today(home)).inputs:
+            plan = computed.plan
+        else:
+            plan = reconstructed(store, day)
+            if failure := first_failure(store, day):
+                raise failure
+        earlier = plan_versions(store, day)
         gate = Gate(sorted(expected), sorted(item.domain for item in plan.recommendations))
         if gate.status != "complete":
             return Issued(plan, False, gate)

@@ -8,21 +8,20 @@ import polars as pl
 from pydantic import Field
 
 from domains.vocabulary import DOMAIN_NAMES
-from health_assets.actions.issue import Issued, issue
+from health_assets.actions.issue import Computed, issue
 from health_assets.base.home import DEFAULT_USER_ID
-from health_assets.orchestration.day_metadata import Metadata, day_metadata, plan_metadata
-from health_assets.orchestration.days import BACKFILL, HOW_TO_TAG
-from health_assets.orchestration.resources import Checker, HomeResource, Sources, evaluation
+from health_assets.orchestration.day_metadata import Metadata, day_metadata, plan_metadata, plans_of
+from health_assets.orchestration.days import HOW_TO_TAG, ISSUED_PLAN
+from health_assets.orchestration.resources import Caller, Checker, HomeResource, Sources, evaluation
 from health_assets.pipeline.checks import Check, checks_of
 from health_assets.pipeline.loop import make
 from health_assets.pipeline.model import Asset
 from health_assets.pipeline.roots import Root
-from health_assets.plans.document import Plan
+from health_assets.plans.reading import DAY_TABLES
 from health_assets.store.database import open_store
 from sources.errors import InputError
 
 PULL_TAG = "hai/pull"
-ISSUED_PLAN = "issued_plan"
 _PRIORITY = "dagster/priority"
 
 
@@ -54,23 +53,26 @@ def stage_asset(
         home: HomeResource,
         sources: Sources,
         checker: Checker,
-        **frames: pl.DataFrame,
+        caller: dg.ResourceParam[Caller],
+        **inputs: pl.DataFrame,
     ) -> Any:
         def failure(check: Check) -> InputError | None:
-            return checker.failure(check, home, frames.__getitem__)
+            return checker.failure(check, home, home.frames.__getitem__)
 
         if stage.partitioned and not (context.has_partition_key or context.has_partition_key_range):
             raise InputError(HOW_TO_TAG)
         yield from _block([check for check in checks if check.early], failure)
         if fetches and context.run.tags.get(PULL_TAG, "").lower() != "false":
-            _fetch(context, home, sources)
-        frames[stage.name] = make(
-            home.folder, home.run, stage.name, *(frames[name] for name in stage.inputs)
-        )
+            _fetch(context, home, sources, caller)
+        # The plan on an earlier asset's page may have needed this frame already.
+        if stage.name not in home.frames:
+            home.frames[stage.name] = make(home.folder, home.run, stage.name, inputs.__getitem__)
         yield from _block(checks, lambda check: None if check.early else failure(check))
-        for day, values in day_metadata(stage, home, frames).items():
+        steps = context.get_step_execution_context().execution_plan.step_keys_to_execute
+        about_to_issue = home.days.issues and ISSUED_PLAN in steps
+        for day, values in day_metadata(stage, home, about_to_issue).items():
             context.add_asset_metadata(values, stage.name, day.isoformat())
-        yield dg.Output(frames[stage.name])
+        yield dg.Output(home.frames[stage.name])
         # After the output, so that Dagster ties them to this materialization and not the last.
         yield from (dg.AssetCheckResult(check_name=check.name, passed=True) for check in checks)
 
@@ -86,20 +88,19 @@ def _block(
         raise first
 
 
-def _fetch(context: dg.AssetExecutionContext, home: HomeResource, sources: Sources) -> None:
-    fetched = sources.fetch(home.folder, home.days.first, home.days.last)
+def _fetch(
+    context: dg.AssetExecutionContext, home: HomeResource, sources: Sources, caller: Caller
+) -> None:
+    # A run that is begun again, after its history was found damaged, has fetched already.
+    fetched = caller.fetched or sources.fetch(home.folder, home.days.first, home.days.last)
+    caller.fetched = fetched
+    caller.after_fetch()
     # A count only: a file's name may hold the account's e-mail address.
     if unread := fetched.dropped and sum(bool(file.error) for file in fetched.dropped.files):
         context.log.warning("%d dropped files could not be read. `hai import` says why.", unread)
     for sync in fetched.syncs:
         if not sync.ok:
             context.log.warning("%s failed, so stored data is used: %s", sync.source, sync.message)
-
-
-def _standing(home: HomeResource) -> Metadata:
-    with open_store(home.folder) as store:
-        newest = store.value("SELECT document FROM issued_plans ORDER BY seq DESC LIMIT 1")
-    return plan_metadata(Plan.from_json(newest)) if newest else {}
 
 
 class Issuing(dg.Config):
@@ -111,28 +112,31 @@ class Issuing(dg.Config):
 def issued_plan_asset(metadata: Metadata) -> dg.AssetsDefinition:
     @dg.asset(
         name=ISSUED_PLAN,
-        ins={"synthesis": dg.AssetIn()},
+        ins={name: dg.AssetIn() for name in DAY_TABLES},
         group_name="plan",
         output_required=False,
-        # The plan is in the journal by then.
-        io_manager_key="in_memory",
-        # Last, when the other steps have stored all that it reads.
+        # Last, so that a step which fails leaves no plan issued.
         op_tags={_PRIORITY: -1},
         metadata=metadata,
     )
     def issued_plan(
-        context: dg.AssetExecutionContext, config: Issuing, home: HomeResource, synthesis: object
-    ) -> Iterator[dg.Output[Issued | None]]:
+        context: dg.AssetExecutionContext,
+        config: Issuing,
+        home: HomeResource,
+        caller: dg.ResourceParam[Caller],
+        **inputs: pl.DataFrame,
+    ) -> Any:
         """The plan as it was given to the user. A run for today issues it; a range never does."""
         if not home.days.issues:
             context.log.info("Nothing is issued: only a run for today alone does that.")
-            # Dagster fails a backfill in which a chosen asset is not materialized.
-            if BACKFILL in context.run.tags:
-                yield dg.Output(None, metadata=_standing(home))
             return
-        issued = issue(
+        day = home.days.last
+        with open_store(home.folder) as store:
+            plan = plans_of(store, home.run.settings, inputs, [day])[day]
+        issued = caller.issued = issue(
             home.folder,
-            home.days.last,
+            day,
+            computed=Computed(plan, home.made_from),
             expected=config.domains,
             user_id=config.user_id,
             agent_version=config.agent_version,
@@ -140,6 +144,6 @@ def issued_plan_asset(metadata: Metadata) -> dg.AssetsDefinition:
         if issued.gate.hint:
             context.log.warning("Nothing is issued. %s", issued.gate.hint)
         else:
-            yield dg.Output(issued, metadata=plan_metadata(issued.plan))
+            yield dg.MaterializeResult(metadata=plan_metadata(issued.plan))
 
     return issued_plan

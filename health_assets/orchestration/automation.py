@@ -10,8 +10,8 @@ from health_assets.base import clock
 from health_assets.base.home import Home
 from health_assets.ingest.files import pending_drops
 from health_assets.ingest.files.drops import drop_folder as folder_of
+from health_assets.orchestration.current import keep_current
 from health_assets.orchestration.days import PARTITION
-from health_assets.orchestration.issued_elsewhere import report_new_plans
 from health_assets.orchestration.job import JOB
 from health_assets.plans.reading import issued_plan
 from health_assets.settings.load import load_settings
@@ -48,7 +48,7 @@ def automation(home: Home, schedule: Schedule) -> dg.Definitions:
     @dg.sensor(default_status=_ON)
     def issued_elsewhere(context: dg.SensorEvaluationContext) -> None:
         """Records the plans that commands and pages issue without a run."""
-        report_new_plans(home, context.instance)
+        keep_current(home, context.instance)
 
     return dg.Definitions(schedules=[morning], sensors=[drop_folder, late_night, issued_elsewhere])
 

@@ -2,16 +2,17 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from datetime import date
 from typing import Any
 
 from domains.vocabulary import DOMAIN_NAMES
-from health_assets.actions.issue import Issued, issue
+from health_assets.actions.issue import Issued
 from health_assets.base.home import DEFAULT_USER_ID, Home
 from health_assets.ingest.live import SyncResult
-from health_assets.orchestration.assets import ISSUED_PLAN, Issuing
-from health_assets.orchestration.resources import Fetched, Sources
+from health_assets.orchestration.assets import Issuing
+from health_assets.orchestration.resources import Caller, Fetched, Sources
 from health_assets.orchestration.runs import plan_day
 from health_assets.plans.account import Account, account_for
 from health_assets.plans.gaps import OpenGap, gaps_json, open_gaps
@@ -57,20 +58,21 @@ def daily(home: Home, request: Request) -> Morning:
     issuing = Issuing(
         domains=list(request.expected), user_id=request.user_id, agent_version=request.agent_version
     )
-    fetched = sources.fetch(home, day, day)
-    for file in fetched.dropped.files if fetched.dropped else ():
-        if file.error:
-            log.warning("%s was not imported. %s", file.file, file.error)
-    # One connection for the whole run: each close would write a checkpoint.
-    with connect_unguarded(home):
-        result = plan_day(home, day, issuing)
-        if result.asset_materializations_for_node(ISSUED_PLAN):
-            issued = result.output_for_node(ISSUED_PLAN)
-        else:  # the gate still waits for proposals, and this says which
-            issued = issue(home, day, expected=issuing.domains)
+    with ExitStack() as stack:
+        # One connection for the rest of the run, since each close would write a checkpoint. It
+        # holds the home's lock, so it must not be open while a source is slow to answer.
+        caller = Caller(lambda: stack.enter_context(connect_unguarded(home)))
+        try:
+            run_id = plan_day(home, day, sources, issuing, caller)
+        finally:
+            dropped = caller.fetched and caller.fetched.dropped
+            for file in dropped.files if dropped else ():
+                if file.error:
+                    log.warning("%s was not imported. %s", file.file, file.error)
         with open_store(home) as store:
             gaps, account = open_gaps(store, day), account_for(store, day)
-    return Morning(request, result.run_id, fetched, issued, gaps, account)
+    assert caller.fetched and caller.issued
+    return Morning(request, run_id, caller.fetched, caller.issued, gaps, account)
 
 
 def as_json(home: Home, morning: Morning) -> dict[str, Any]:

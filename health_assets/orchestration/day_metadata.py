@@ -1,9 +1,10 @@
 """What Dagster shows for each asset and day. Only the columns named here reach its history."""
 
 from base64 import b64encode
-from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
-from datetime import date, timedelta
+from collections import Counter
+from collections.abc import Collection, Mapping
+from datetime import date
+from typing import Any
 
 import dagster as dg
 import polars as pl
@@ -11,12 +12,15 @@ from dagster._core.definitions.metadata import RawMetadataValue
 
 from domains.vocabulary import DOMAIN_NAMES
 from health_assets.orchestration.resources import HomeResource
+from health_assets.pipeline.loop import run_stages
 from health_assets.pipeline.model import Asset
 from health_assets.plans import text
+from health_assets.plans.account import VERDICT_WORDS
 from health_assets.plans.document import Override, Plan, build
 from health_assets.plans.reading import DAY_TABLES, assemble
 from health_assets.reports import vitals
-from health_assets.store.database import Row, open_store
+from health_assets.settings.model import Settings
+from health_assets.store.database import Store, open_store
 from synthesis.rulebook import rulebook
 
 Frames = Mapping[str, pl.DataFrame]
@@ -24,6 +28,7 @@ Metadata = dict[str, RawMetadataValue]
 ByDay = dict[date, Metadata]
 
 _ISSUED = "SELECT date, document FROM current_plans WHERE date BETWEEN ? AND ?"
+_OVERTAKEN = "\n\nThis is the plan as issued. From your data as it is now, the call would be: {}."
 # Of an asset with a row a day. Dagster plots the numbers over the partitions.
 _SHOWN = {
     "clean": ("sleep_hours", "hrv_rmssd_ms", "hrv_sdnn_ms", "resting_hr", "training_load"),
@@ -34,33 +39,30 @@ _SHOWN = {
 }
 
 
-def day_metadata(stage: Asset, home: HomeResource, frames: Frames) -> ByDay:
-    """`frames` holds the stage's own and its inputs'."""
+def day_metadata(stage: Asset, home: HomeResource, about_to_issue: bool) -> ByDay:
     if not stage.partitioned:
         return {}
     first, last = home.days.first, home.days.last
-    frame = _own_days(home, frames[stage.name])
+    frame = home.frames[stage.name].filter(pl.col("date").is_between(first, last))
     rows = Counter(frame["date"])
-    days = (first + timedelta(ahead) for ahead in range((last - first).days + 1))
-    found: ByDay = {day: {"dagster/partition_row_count": rows[day]} for day in days}
+    found: ByDay = {day: {"dagster/partition_row_count": rows[day]} for day in home.days.each()}
     for row in frame.select("date", *_SHOWN.get(stage.name, ())).iter_rows(named=True):
         day = row.pop("date")
         found[day] |= {column: value for column, value in row.items() if value is not None}
-    if more := _MORE.get(stage.name):
-        for day, values in more(home, frames).items():
-            found[day] |= values
-    return found
+    more = _charts(home) if stage.name == "snapshot" else {}
+    more = _plans(home, about_to_issue) if stage.name == "synthesis" else more
+    return {day: values | more.get(day, {}) for day, values in found.items()}
 
 
-def plan_metadata(plan: Plan) -> Metadata:
+def plan_metadata(plan: Plan, note: str = "") -> Metadata:
     named = {"day": str(plan.date), "verdict": plan.verdict, "daily_plan_id": plan.daily_plan_id}
     shown = {name: value for name, value in named.items() if value}
-    return shown | {"plan": dg.MetadataValue.md(text.markdown(plan))}
+    return shown | {"plan": dg.MetadataValue.md(text.markdown(plan) + note)}
 
 
-def _charts(home: HomeResource, frames: Frames) -> ByDay:
+def _charts(home: HomeResource) -> ByDay:
     """Those of the Today page. For the run's last day only, so that a backfill stays small."""
-    days = frames["snapshot"].filter(pl.col("date") <= home.days.last).tail(vitals.DAYS)
+    days = home.frames["snapshot"].filter(pl.col("date") <= home.days.last).tail(vitals.DAYS)
     if (picture := vitals.picture(days.select(vitals.COLUMNS).to_dicts())) is None:
         return {}
     source = f"data:image/svg+xml;base64,{b64encode(picture.encode()).decode()}"
@@ -68,35 +70,48 @@ def _charts(home: HomeResource, frames: Frames) -> ByDay:
     return {home.days.last: {"charts": charts}}
 
 
-def _plans(home: HomeResource, frames: Frames) -> ByDay:
-    """The plan shown for each day: the issued one, unless this run is about to issue another."""
-    span = (home.days.first, home.days.last)
-    with open_store(home.folder) as store:
-        overrides = store.entries("override", *span)
-        issued = [] if home.days.issues else store.rows(_ISSUED, *span)
-    plans = {row["date"]: Plan.from_json(row["document"]) for row in issued}
-    snapshots, lines, *others = (_rows_by_day(home, frames[name]) for name in DAY_TABLES)
-    rules = rulebook(home.run.settings).to_dicts()
-    for day in snapshots.keys() - plans.keys():
-        proposals, breakers, synthesis = (rows[day] for rows in others)
-        morning = (snapshots[day][0], lines[day][0])
+def plans_of(
+    store: Store, settings: Settings, frames: Frames, days: Collection[date]
+) -> dict[date, Plan]:
+    """What the frames of `DAY_TABLES` say for each of these days that they hold."""
+    overrides = store.entries("override", min(days), max(days))
+    wanted = pl.col("date").is_in(list(days))
+    rows = {day: {name: list[Any]() for name in DAY_TABLES} for day in days}
+    for name in DAY_TABLES:
+        for row in frames[name].filter(wanted).to_dicts():
+            rows[row["date"]][name].append(row)
+    rules, plans = rulebook(settings).to_dicts(), {}
+    for day, own in rows.items():
+        snapshot, thresholds, *others = own.values()
         aside = [build(Override, entry.data) for entry in overrides if entry.date == day]
-        plans[day] = assemble(*morning, proposals, breakers, synthesis, rules, aside)
+        if snapshot:
+            proposals, breakers, synthesis = others
+            plans[day] = assemble(
+                snapshot[0], thresholds[0], proposals, breakers, synthesis, rules, aside
+            )
+    return plans
+
+
+def shown_plans(store: Store, settings: Settings, frames: Frames, days: Collection[date]) -> ByDay:
+    """Each day's issued plan, with the readings as corrected since; else what the frames say."""
+    plans = plans_of(store, settings, frames, days)
+    shown = {}
+    for day, document in store.db.execute(_ISSUED, [min(days), max(days)]).fetchall():
+        if day in days:
+            issued, now = Plan.from_json(document), plans.pop(day, None)
+            if now and issued.decision() != now.decision():
+                call = VERDICT_WORDS[now.verdict or "no_call"]
+                shown[day] = plan_metadata(issued, _OVERTAKEN.format(call))
+            else:
+                shown[day] = plan_metadata(issued.with_readings_of(now) if now else issued)
+    return shown | {day: plan_metadata(plan) for day, plan in plans.items()}
+
+
+def _plans(home: HomeResource, about_to_issue: bool) -> ByDay:
+    days, settings = home.days.each(), home.run.settings
+    with open_store(home.folder) as store:
+        home.frames.update(run_stages(store, home.run, *DAY_TABLES, given=home.frames))
+        if not about_to_issue:
+            return shown_plans(store, settings, home.frames, days)
+        plans = plans_of(store, settings, home.frames, days)
     return {day: plan_metadata(plan) for day, plan in plans.items()}
-
-
-_MORE: dict[str, Callable[[HomeResource, Frames], ByDay]] = {
-    "snapshot": _charts,
-    "synthesis": _plans,
-}
-
-
-def _own_days(home: HomeResource, frame: pl.DataFrame) -> pl.DataFrame:
-    return frame.filter(pl.col("date").is_between(home.days.first, home.days.last))
-
-
-def _rows_by_day(home: HomeResource, frame: pl.DataFrame) -> dict[date, list[Row]]:
-    rows = defaultdict(list)
-    for row in _own_days(home, frame).to_dicts():
-        rows[row["date"]].append(row)
-    return rows

@@ -8,6 +8,7 @@ from typing import Self
 from sources.errors import InputError
 from sources.fields import EARLIEST_DAY, date_problem
 
+ISSUED_PLAN = "issued_plan"
 PARTITION = "dagster/partition"
 RANGE_START = "dagster/asset_partition_range_start"
 RANGE_END = "dagster/asset_partition_range_end"
@@ -41,6 +42,9 @@ class Days:
         check_range(first, last, today)
         is_due = last == today or tags.get(COMMAND) == "daily"
         return cls(first, last, is_due and not is_range and BACKFILL not in tags)
+
+    def each(self) -> list[date]:
+        return [self.first + timedelta(n) for n in range((self.last - self.first).days + 1)]
 
 
 def days_asked(

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import dagster
 import sqlalchemy as sql
@@ -22,6 +22,11 @@ from dagster._core.storage.event_log.polling_event_watcher import SqlPollingEven
 from dagster._core.storage.event_log.schema import SqlEventLogStorageTable
 from dagster._core.storage.runs import SqliteRunStorage
 
+from health_assets.orchestration.days import ISSUED_PLAN
+
+if TYPE_CHECKING:
+    from dagster._core.execution.backfill import PartitionBackfill
+
 TESTED_DAGSTER = "1.13.27"
 FAILURE_TAG = "hai/failure"
 _BUSY_WAIT_S = 60
@@ -29,6 +34,7 @@ _MAX_CAUSE_CHARS = 2000
 _INSERT_EVENT = SqlEventLogStorageTable.insert()
 # Half of a run's events. Nothing waits for these, so they are stored with the next that is not one.
 _ROUTINE = ("LOADED_INPUT", "STEP_INPUT", "STEP_OUTPUT", "HANDLED_OUTPUT")
+_CUT_SHORT = (dagster.DagsterEventType.RUN_FAILURE, dagster.DagsterEventType.RUN_CANCELED)
 _ASSET_ID = sql.text("SELECT id FROM asset_keys WHERE asset_key = :key")
 _FORGET_UNREACHED = sql.text(
     "DELETE FROM asset_check_executions WHERE run_id = :id AND execution_status = 'PLANNED'"
@@ -139,7 +145,8 @@ class EventLog(ConsolidatedSqliteEventLogStorage):
             engine = dagster.DagsterEventType.ENGINE_EVENT
             cause = _cause(event.dagster_event, self.get_logs_for_run(event.run_id, of_type=engine))
             self._instance.add_run_tags(event.run_id, {FAILURE_TAG: cause})
-            # Dagster shows the checks that a failed run never reached as red.
+        if event.dagster_event_type in _CUT_SHORT:
+            # A check that the run never reached would show as red, or hide one that is.
             with self._connect() as db:
                 db.execute(_FORGET_UNREACHED, {"id": event.run_id})
 
@@ -204,8 +211,10 @@ class RunLog(SqliteRunStorage):
     @classmethod
     def from_config_value(cls, inst_data: Any, config_value: Any) -> Any:
         path = Path(config_value["base_dir"], "runs.db")
-        if dagster.__version__ != TESTED_DAGSTER or not path.exists():
+        if dagster.__version__ != TESTED_DAGSTER:
             return SqliteRunStorage.from_local(inst_data=inst_data, **config_value)
+        if not path.exists():
+            SqliteRunStorage.from_local(**config_value)  # which makes the tables
         # Spares a read of every Alembic script.
         return cls(f"sqlite:///{path}", inst_data)
 
@@ -217,6 +226,16 @@ class RunLog(SqliteRunStorage):
     def connect(self) -> Iterator[sql.Connection]:
         with self._kept.begin() as connection:
             yield connection
+
+    def add_backfill(self, partition_backfill: "PartitionBackfill") -> None:
+        """A backfill issues no plan, and Dagster would fail it for an asset that it left unmade."""
+        data = partition_backfill.asset_backfill_data
+        if data and (keys := data.target_subset.asset_keys - {dagster.AssetKey(ISSUED_PLAN)}):
+            data = data._replace(target_subset=data.target_subset.filter_asset_keys(keys))
+            partition_backfill = partition_backfill._replace(
+                asset_backfill_data=data, asset_selection=sorted(keys)
+            )
+        super().add_backfill(partition_backfill)
 
     def dispose(self) -> None:
         self._kept.dispose()

@@ -8,13 +8,15 @@ import dagster as dg
 
 from health_assets.base import clock
 from health_assets.base.home import Home
-from health_assets.orchestration.assets import ISSUED_PLAN, issued_plan_asset, stage_asset
+from health_assets.orchestration.assets import issued_plan_asset, stage_asset
 from health_assets.orchestration.day_metadata import Metadata
+from health_assets.orchestration.days import ISSUED_PLAN
 from health_assets.orchestration.io_manager import table_io_manager
-from health_assets.orchestration.resources import Checker, HomeResource, Sources
+from health_assets.orchestration.resources import Caller, Checker, HomeResource, Sources
 from health_assets.pipeline.loop import graph
 
 JOB = "daily"
+_CALLER = "The command that started the run, if one did."
 
 
 def build_definitions(
@@ -23,6 +25,7 @@ def build_definitions(
     sources: Sources,
     checker: Checker,
     described: Mapping[str, Metadata],
+    caller: Caller | None = None,
 ) -> dg.Definitions:
     """`described` holds each asset's columns and their lineage, which only the UI needs."""
     zone = clock.zone(home).key
@@ -39,7 +42,7 @@ def build_definitions(
             "sources": sources,
             "checker": checker,
             "io_manager": table_io_manager,
-            "in_memory": dg.mem_io_manager,
+            "caller": dg.ResourceDefinition(lambda _: caller or Caller(), description=_CALLER),
         },
         executor=dg.in_process_executor,
     )

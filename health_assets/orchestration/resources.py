@@ -13,6 +13,7 @@ import polars as pl
 from pydantic import Field, PrivateAttr
 
 from checks.engines import in_great_expectations, in_polars
+from health_assets.actions.issue import Issued
 from health_assets.base import clock
 from health_assets.base.home import Home
 from health_assets.ingest.files import ImportReport, import_drop_folder
@@ -70,11 +71,25 @@ class HomeResource(dg.ConfigurableResource):  # type: ignore[type-arg]
         home = self.folder
         return Run(load_settings(home), self.days.first, clock.today(home))
 
+    @cached_property
+    def frames(self) -> dict[str, pl.DataFrame]:
+        """Those that the run has computed or read so far, each with all its days."""
+        return {}
+
 
 @dataclass(frozen=True)
 class Fetched:
     dropped: ImportReport | None
     syncs: list[SyncResult]
+
+
+@dataclass
+class Caller:
+    """What the command that started a run is told, and Dagster's history must not hold."""
+
+    after_fetch: Callable[[], object] = lambda: None
+    fetched: Fetched | None = None
+    issued: Issued | None = None
 
 
 class Sources(dg.ConfigurableResource):  # type: ignore[type-arg]
@@ -84,12 +99,14 @@ class Sources(dg.ConfigurableResource):  # type: ignore[type-arg]
     live: bool = Field(default=True, description="Pull the live sources")
     only: str | None = Field(default=None, description="The one live source to pull")
     history_days: int | None = Field(default=None, description="How far back to pull")
+    since: str | None = Field(default=None, description="A day before the run's to pull from")
 
     def fetch(self, home: Home, first: date, last: date) -> Fetched:
         settings = load_settings(home)
         dropped = import_drop_folder(home, settings) if self.drop_folder else None
         if not self.live:
             return Fetched(dropped, [])
+        first = date.fromisoformat(self.since) if self.since else first
         syncs = pull_live(home, settings, first, last, self.only, history_days=self.history_days)
         return Fetched(dropped, syncs)
 

@@ -10,15 +10,13 @@ import dagster as dg
 from health_assets.base.home import Home
 from health_assets.ingest.live import SyncResult
 from health_assets.orchestration import history, upkeep
-from health_assets.orchestration.assets import ISSUED_PLAN, Issuing
-from health_assets.orchestration.days import COMMAND, PARTITION, RANGE_END, RANGE_START
+from health_assets.orchestration.assets import Issuing
+from health_assets.orchestration.days import COMMAND, ISSUED_PLAN, PARTITION, RANGE_END, RANGE_START
 from health_assets.orchestration.instance import discard_history, is_damage, open_instance
 from health_assets.orchestration.job import JOB, build_definitions
-from health_assets.orchestration.resources import Checker, Sources
+from health_assets.orchestration.resources import Caller, Checker, Sources
 from health_assets.pipeline.loop import graph
-from health_assets.pipeline.refresh import refresh
-from health_assets.store import stamp
-from health_assets.store.database import open_store
+from health_assets.pipeline.refresh import fresh_store
 
 # Dagster stores two events for each asset and day.
 MAX_RECORDED_DAYS = 366
@@ -39,32 +37,39 @@ class Backfilled:
 
 
 def backfill(home: Home, first: date, last: date, progress: Progress | None = None) -> Backfilled:
-    syncs = Sources(drop_folder=False).fetch(home, first, last).syncs
+    sources, caller = Sources(drop_folder=False, since=first.isoformat()), Caller()
     history.reach_back(home, first)
     first = max(first, last - timedelta(MAX_RECORDED_DAYS - 1))
     tags = {COMMAND: "backfill", RANGE_START: first.isoformat(), RANGE_END: last.isoformat()}
-    result = _execute(home, first, tags, Issuing(), progress)
-    with open_store(home) as store:
-        # The tables begin with the evidence, and the range may have begun before it.
-        if store.value("SELECT min(date) FROM clean") == first:
-            stamp.clear(store)
-        refresh(store)
-    return Backfilled(result.run_id, first, syncs, list(result.get_asset_check_evaluations()))
+    result = _execute(home, _job(home, first, sources, caller), tags, Issuing(), progress)
+    # The tables begin with the evidence, and the range may have begun before it.
+    with fresh_store(home):
+        pass
+    assert caller.fetched
+    checks = list(result.get_asset_check_evaluations())
+    return Backfilled(result.run_id, first, caller.fetched.syncs, checks)
 
 
-def plan_day(home: Home, day: date, issuing: Issuing) -> dg.ExecuteInProcessResult:
-    """From stored data. A failed check raises an error that names it."""
+def plan_day(home: Home, day: date, sources: Sources, issuing: Issuing, caller: Caller) -> str:
+    """Returns the run's id. A failed check raises an error that names it."""
     history.reach_back(home, day)
-    return _execute(home, day, {COMMAND: "daily", PARTITION: day.isoformat()}, issuing, None)
+    tags = {COMMAND: "daily", PARTITION: day.isoformat()}
+    return _execute(home, _job(home, day, sources, caller), tags, issuing, None).run_id
+
+
+def _job(home: Home, first: date, sources: Sources, caller: Caller) -> dg.JobDefinition:
+    """Partitions that start with the run spare Dagster a walk through every earlier day."""
+    checker = Checker(engine="polars")
+    return build_definitions(home, first, sources, checker, {}, caller).resolve_job_def(JOB)
 
 
 def _execute(
-    home: Home, first: date, tags: dict[str, str], issuing: Issuing, progress: Progress | None
+    home: Home,
+    job: dg.JobDefinition,
+    tags: dict[str, str],
+    issuing: Issuing,
+    progress: Progress | None,
 ) -> dg.ExecuteInProcessResult:
-    # The command has fetched already, since it reports on that. Partitions that start with the
-    # run spare Dagster a walk through every earlier day.
-    stored_only, checker = Sources(drop_folder=False, live=False), Checker(engine="polars")
-    job = build_definitions(home, first, stored_only, checker, {}).resolve_job_def(JOB)
     config = dg.RunConfig(ops={ISSUED_PLAN: issuing}, loggers=_SILENT)
 
     def attempt() -> dg.ExecuteInProcessResult:

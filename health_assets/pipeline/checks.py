@@ -3,8 +3,10 @@
 import json
 import shlex
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 
 import polars as pl
 
@@ -14,6 +16,7 @@ from domains.vocabulary import DOMAIN_NAMES
 from health_assets.base import clock
 from health_assets.base.home import Home
 from health_assets.ledger import frames as ledger
+from health_assets.pipeline.model import Frame
 from health_assets.settings.load import load_settings
 from health_assets.store import migrations, tables
 from health_assets.store.database import Row, Store, connect_unguarded, open_store
@@ -22,13 +25,17 @@ from sources.errors import InputError
 
 @dataclass(frozen=True)
 class Subject:
-    """What is checked: the days asked for, and a stage's frame by its name."""
+    """What is checked: the days asked for, and a stage's frame by its name.
+
+    `store` is a connection that is open already.
+    """
 
     home: Home
     first: date
     last: date
-    frame: Callable[[str], pl.DataFrame]
+    frame: Frame
     engine: Engine
+    store: Store | None = None
 
 
 @dataclass(frozen=True)
@@ -48,12 +55,11 @@ class Check:
         return InputError("\n  ".join(lines), invariant=self.name)
 
 
-def require_sound(store: Store, day: date) -> None:
-    """Raise the first failure in the stored tables, which the day's plan is read from."""
-    subject = Subject(store.home, day, day, lambda name: tables.read(store, name), in_polars)
-    for check in CHECKS:
-        if not check.early and (failure := check.failure(subject)):
-            raise failure
+def first_failure(store: Store, day: date, frame: Frame | None = None) -> InputError | None:
+    """Of the checks that stand before the day's plan: on the stored tables, or on other frames."""
+    subject = Subject(store.home, day, day, frame or partial(tables.read, store), in_polars, store)
+    failures = (check.failure(subject) for check in CHECKS if not check.early)
+    return next(filter(None, failures), None)
 
 
 def _migrations(subject: Subject) -> list[str]:
@@ -83,7 +89,7 @@ _NOES = ("false", "no", "n", "0", "0.0")
 
 
 def _outcomes(subject: Subject) -> list[str]:
-    with open_store(subject.home) as store:
+    with nullcontext(subject.store) if subject.store else open_store(subject.home) as store:
         said = store.frame(_OUTCOMES)
     found = breaches(suites.outcomes(), said, subject.engine)
     return _with_remedies(found, lambda row, _: _outcome_remedy(subject.home, row))

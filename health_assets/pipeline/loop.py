@@ -1,15 +1,16 @@
 """Runs the stage list without Dagster, which pays for every asset-day."""
 
+import hashlib
 from collections.abc import Mapping
-from datetime import date
+from dataclasses import replace
+from graphlib import TopologicalSorter
 
 import polars as pl
 
 from health_assets.base.home import Home
-from health_assets.pipeline.model import Asset, Run
+from health_assets.pipeline.model import Asset, Frame, Run
 from health_assets.pipeline.roots import ROOTS
 from health_assets.pipeline.stages import STAGES
-from health_assets.settings.load import load_settings
 from health_assets.store import stamp, tables
 from health_assets.store.database import Store, open_store
 from synthesis.rulebook import rulebook
@@ -19,22 +20,31 @@ def graph() -> dict[str, Asset]:
     return {**ROOTS, **STAGES}
 
 
-def make(home: Home, run: Run, name: str, *inputs: pl.DataFrame) -> pl.DataFrame:
-    if name in STAGES:
-        return STAGES[name].compute(run, *inputs)
-    with open_store(home) as store:
-        return ROOTS[name].read(store, run)
+def make(source: Home | Store, run: Run, name: str, frame: Frame) -> pl.DataFrame:
+    """One asset, from the inputs that `frame` gives, exactly as its table will give it back."""
+    if stage := STAGES.get(name):
+        inputs = (stage.seen(each, frame(each)) for each in stage.inputs)
+        made = stage.compute(run if stage.opens_days else replace(run, first=run.last), *inputs)
+    elif isinstance(source, Store):
+        made = ROOTS[name].read(source, run)
+    else:
+        with open_store(source) as store:
+            made = ROOTS[name].read(store, run)
+    if enums := [column for column, dtype in made.schema.items() if dtype == pl.Enum]:
+        made = made.cast(dict.fromkeys(enums, pl.String))
+    in_order = "date" not in made.columns or made["date"].is_sorted()
+    return made if in_order else made.sort("date", maintain_order=True)
 
 
 def run_stages(
-    home: Home, run: Run, *targets: str, given: Mapping[str, pl.DataFrame] | None = None
+    source: Home | Store, run: Run, *targets: str, given: Mapping[str, pl.DataFrame] | None = None
 ) -> dict[str, pl.DataFrame]:
     """The frames of `targets` (default: every asset) and of all they read. Nothing is stored."""
     frames = dict(given or {})
 
     def frame(name: str) -> pl.DataFrame:
         if name not in frames:
-            frames[name] = make(home, run, name, *map(frame, graph()[name].inputs))
+            frames[name] = make(source, run, name, frame)
         return frames[name]
 
     for name in targets or graph():
@@ -42,21 +52,62 @@ def run_stages(
     return frames
 
 
-def recompute(
-    store: Store, first: date, last: date, current: stamp.Stamp, saved: stamp.Stamp | None
-) -> None:
-    run = Run(load_settings(store.home), first, last)
-    if saved and saved.inputs == current.inputs:
-        # Only a plan was issued, and only `review` reads those.
-        held = {name: tables.read(store, name) for name in ("synthesis", "intake")}
-        frames = run_stages(store.home, run, "review", given=held)
-        tables.replace_all(store, {n: frames[n] for n in frames if n not in held}, current)
-    else:
-        store_frames(store, run, run_stages(store.home, run), current)
+class Keys:
+    """A stage's key is a digest of all that it can see, so the same key means the same frame."""
+
+    def __init__(self, run: Run, frame: Frame) -> None:
+        self._run, self._frame = run, frame
+        self.basis = _hashed(run.last, stamp.code(), run.settings.model_dump_json())
+        self.digests: dict[str, str] = {}
+        self._views: dict[tuple[str, object], str] = {}
+
+    def digest(self, name: str) -> str:
+        if name not in self.digests:
+            self.digests[name] = tables.digest(self._frame(name))
+        return self.digests[name]
+
+    def of(self, name: str) -> str:
+        """A root has none: only reading it shows whether it has changed."""
+        if not (stage := STAGES.get(name)):
+            return ""
+        for each, view in stage.views.items():
+            if (each, view) not in self._views:
+                self._views[each, view] = tables.digest(view(self._frame(each)))
+        seen = [
+            self._views[each, stage.views[each]] if each in stage.views else self.digest(each)
+            for each in stage.inputs
+        ]
+        return _hashed(self.basis, stage.opens_days and self._run.first, seen)
 
 
-def store_frames(
-    store: Store, run: Run, frames: Mapping[str, pl.DataFrame], made_from: stamp.Stamp
-) -> None:
-    """With the rules in force, which readers without Polars need too."""
-    tables.replace_all(store, {**frames, "rulebook": rulebook(run.settings)}, made_from)
+def recompute(store: Store, run: Run, made_from: stamp.Stamp) -> None:
+    """Computes the stages whose keys have changed, and holds a frame only while it has readers."""
+    frames: dict[str, pl.DataFrame] = {}
+
+    def frame(name: str) -> pl.DataFrame:
+        if name not in frames:
+            frames[name] = tables.read(store, name)
+        return frames[name]
+
+    inputs = {name: asset.inputs for name, asset in graph().items()}
+    keys = Keys(run, frame)
+    with tables.writing(store) as writer:
+        for name in list(TopologicalSorter(inputs).static_order()):
+            key, held = keys.of(name), writer.records.get(name)
+            if key and held and held.key == key:
+                keys.digests[name] = held.digest
+            else:
+                frames[name] = make(store, run, name, frame)
+                writer.write(name, frames[name], key, keys.digest(name))
+            del inputs[name]
+            for unread in frames.keys() - set().union(*inputs.values()):
+                del frames[unread]
+        # Readers without Polars need the rules in force too.
+        if not (held := writer.records.get("rulebook")) or held.key != keys.basis:
+            rules = rulebook(run.settings)
+            writer.write("rulebook", rules, keys.basis, tables.digest(rules))
+        stamp.save(store, made_from)
+
+
+def _hashed(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]

@@ -1,7 +1,7 @@
 """What a stage is, and what it may see."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
@@ -24,6 +24,8 @@ class Run:
 
 
 Compute = Callable[..., pl.DataFrame]
+Frame = Callable[[str], pl.DataFrame]
+View = Callable[[pl.DataFrame], pl.DataFrame]
 Group = Literal["evidence", "signals", "domains", "plan", "feedback"]
 
 
@@ -40,11 +42,19 @@ class Asset:
     columns: Schema
     inputs: tuple[str, ...] = ()
     partitioned: bool = True
-    writes_history: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
 class Stage(Asset):
-    """`compute` takes the run, then a frame for each input, which holds all of the run's days."""
+    """`compute` takes the run, then a frame for each input, which holds all of the run's days.
+
+    Of an input in `views` it is given only that part. Only the stage that `opens_days` is told the
+    run's first day, and the others take their days from it.
+    """
 
     compute: Compute
+    views: Mapping[str, View] = field(default_factory=dict)
+    opens_days: bool = False
+
+    def seen(self, name: str, frame: pl.DataFrame) -> pl.DataFrame:
+        return self.views[name](frame) if name in self.views else frame

@@ -1,5 +1,6 @@
 """The store with its derived tables up to date. If they are already, Polars is not imported."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
@@ -28,5 +29,14 @@ def refresh(store: Store, reach: date | None = None) -> None:
         saved = None
     if current != saved:
         from health_assets.pipeline.loop import recompute
+        from health_assets.pipeline.model import Run
+        from health_assets.settings.load import load_settings
 
-        recompute(store, min(today, reach or today), max(today, reach or today), current, saved)
+        days = sorted((today, reach or today))
+        recompute(store, Run(load_settings(store.home), *days), current)
+
+
+def spare_memory() -> None:
+    """For a rebuild, where nobody waits for the last second. Polars reads these as it loads."""
+    os.environ.setdefault("POLARS_MAX_THREADS", "1")
+    os.environ.setdefault("_RJEM_MALLOC_CONF", "dirty_decay_ms:0,muzzy_decay_ms:0")

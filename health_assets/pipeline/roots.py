@@ -82,7 +82,6 @@ _ROOTS = (
         group="evidence",
         columns=columns.pull,
         read=_pull,
-        writes_history=True,
         fetches=True,
     ),
     Root(
@@ -91,7 +90,6 @@ _ROOTS = (
         group="evidence",
         columns=columns.INTAKE,
         read=_intake,
-        writes_history=True,
     ),
     Root(
         name="standing",

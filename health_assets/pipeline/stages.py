@@ -1,6 +1,6 @@
 """The stages, listed once. Each sees its inputs and the settings; only `roots` read the home."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 import polars as pl
@@ -12,10 +12,12 @@ from domains.signals.snapshot import snapshot as morning_signals
 from domains.signals.windows import windows as rolling_windows
 from health_assets.ledger import frames as ledger
 from health_assets.ledger.exercises import catalogue_in
+from health_assets.ledger.kinds import giving
 from health_assets.pipeline import calendar_columns as ahead
 from health_assets.pipeline import columns
-from health_assets.pipeline.model import Compute, Group, Run, Stage
+from health_assets.pipeline.model import Compute, Group, Run, Stage, View
 from health_assets.pipeline.schema import Schema
+from health_assets.pipeline.views import kinds, parts, without_check_in
 from sources import merge
 from sources.merge.done import workouts
 from sources.merge.sets import sets
@@ -27,10 +29,16 @@ from synthesis.plan import synthesize
 from synthesis.proposals import proposals
 
 STAGES: dict[str, Stage] = {}
+_BEFORE_CHECK_IN = {"clean": without_check_in}
 
 
 def stage(
-    name: str, *inputs: str, group: Group, columns: Schema, **flags: bool
+    name: str,
+    *inputs: str,
+    group: Group,
+    columns: Schema,
+    views: Mapping[str, View] | None = None,
+    **flags: bool,
 ) -> Callable[[Compute], Compute]:
     def declare(compute: Compute) -> Compute:
         STAGES[name] = Stage(
@@ -40,6 +48,7 @@ def stage(
             description=compute.__doc__ or "",
             group=group,
             columns=columns,
+            views=views or {},
             **flags,
         )
         return compute
@@ -52,20 +61,29 @@ def part(standing: pl.DataFrame, name: str) -> pl.DataFrame:
     return standing[name].drop_nulls().struct.unnest()
 
 
-@stage("clean", "pull", "intake", group="evidence", columns=columns.clean, writes_history=True)
+@stage("clean", "pull", "intake", group="evidence", columns=columns.clean, opens_days=True)
 def _clean(run: Run, pull: pl.DataFrame, intake: pl.DataFrame) -> pl.DataFrame:
     """The evidence: one row a day, each field from one source."""
     records = _records(run, pull, intake)
     return merge.clean(records, catalogue_in(intake), run.settings, run.first, run.last)
 
 
-@stage("sets", "pull", "intake", group="evidence", columns=columns.SETS)
+@stage(
+    "sets",
+    "pull",
+    "intake",
+    group="evidence",
+    columns=columns.SETS,
+    views={"intake": kinds(*giving("sets"), "exercise")},
+)
 def _sets(run: Run, pull: pl.DataFrame, intake: pl.DataFrame) -> pl.DataFrame:
     """Each set that was lifted, once, with its muscles and its estimated 1RM."""
     return sets(_records(run, pull, intake), catalogue_in(intake), run.settings.merge)
 
 
-@stage("workouts", "pull", "clean", group="evidence", columns=columns.WORKOUTS)
+@stage(
+    "workouts", "pull", "clean", group="evidence", columns=columns.WORKOUTS, views=_BEFORE_CHECK_IN
+)
 def _workouts(run: Run, pull: pl.DataFrame, clean: pl.DataFrame) -> pl.DataFrame:
     """Each workout that was done, once, whichever sources list it."""
     return workouts(pull, clean, run.settings.merge)
@@ -82,13 +100,13 @@ def _records(run: Run, pull: pl.DataFrame, intake: pl.DataFrame) -> pl.DataFrame
     return pl.concat([pull, typed], how="diagonal_relaxed")
 
 
-@stage("windows", "clean", group="signals", columns=columns.signals)
+@stage("windows", "clean", group="signals", columns=columns.signals, views=_BEFORE_CHECK_IN)
 def _windows(run: Run, clean: pl.DataFrame) -> pl.DataFrame:
     """Baselines, streaks and rolling sums over calendar days."""
     return rolling_windows(clean, run.settings)
 
 
-@stage("acwr", "clean", group="signals", columns=columns.signals)
+@stage("acwr", "clean", group="signals", columns=columns.signals, views=_BEFORE_CHECK_IN)
 def _acwr(run: Run, clean: pl.DataFrame) -> pl.DataFrame:
     """Recent load against the usual load: coupled, uncoupled and exponentially weighted."""
     return load_ratios(clean, run.settings)
@@ -212,6 +230,7 @@ def _sessions(
     *("sessions", "calendar", "clean", "workouts", "snapshot", "synthesis", "standing"),
     group="plan",
     columns=ahead.AHEAD,
+    views={"standing": parts("answer")},
     partitioned=False,
 )
 def _ahead(

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import health_assets
+from health_assets.base.home import Home
 from health_assets.store.database import Store
 
 _RULES = ("sources", "domains", "synthesis", "health_assets/pipeline", "health_assets/ledger")
@@ -20,21 +21,21 @@ class Stamp(NamedTuple):
 
 
 def take(store: Store, today: date) -> Stamp:
-    home = store.home
-    files = sorted(home.raw_dir.glob("*/*.parquet"))
-    parts = [
-        today,
-        _code(),
-        [(path, (s := path.stat()).st_size, s.st_mtime_ns, s.st_ino) for path in files],
-        home.settings_path.read_bytes() if home.settings_path.is_file() else None,
-        store.value("SELECT max(seq) FROM entries"),
-    ]
+    parts = [of_files(store.home, today), store.value("SELECT max(seq) FROM entries")]
     digest = hashlib.sha256(repr(parts).encode()).hexdigest()
     return Stamp(digest, store.value("SELECT count(*) FROM issued_plans"))
 
 
+def of_files(home: Home, today: date) -> str:
+    """All but the journal's part. It takes no lock."""
+    files = sorted(home.raw_dir.glob("*/*.parquet"))
+    raw = [(path, (s := path.stat()).st_size, s.st_mtime_ns, s.st_ino) for path in files]
+    settings = home.settings_path.read_bytes() if home.settings_path.is_file() else None
+    return repr([today, code(), raw, settings])
+
+
 @cache
-def _code() -> list[tuple[str, int]]:
+def code() -> list[tuple[str, int]]:
     """When each file of rules was last changed, as of this process's first look at them."""
     root = Path(health_assets.__file__).parents[1]
     return sorted(

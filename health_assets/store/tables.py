@@ -1,12 +1,13 @@
 """The assets' tables. They are derived, so one whose columns have changed is made anew.
 
-Writing ten years takes longer than computing them. So a long table's settled days, those before
-the recent weeks, have a digest in `meta`, and are written again only when it changes.
+`meta` records what each was made from and a digest of its rows, so a table that would come out the
+same is not written again. Nor are a long table's settled days, those before the recent weeks.
 """
 
 import hashlib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import date, timedelta
 from typing import NamedTuple
 
@@ -18,99 +19,105 @@ from health_assets.store.database import Store
 
 _RECENT = timedelta(days=14)
 # A shorter table is quicker to make anew.
-_LONG = timedelta(days=400)
+_LONG = timedelta(days=100)
+# Until a checkpoint, DuckDB holds what was written uncompressed, several times over.
+_MAX_UNSAVED_BYTES = 4 * 2**20
 
 
-class _Settled(NamedTuple):
-    before: date
+class Record(NamedTuple):
+    """`key` says what a table was made from. `settled` is a day and a digest of the rows before."""
+
+    key: str
     digest: str
+    settled: str | None = None
 
 
 def read(
     store: Store, name: str, first: date = date.min, last: date = date.max, *, columns: str = "*"
 ) -> pl.DataFrame:
     """Oldest day first, and within a day in the order written."""
-    query = f'SELECT {columns} FROM "{name}" WHERE date BETWEEN ? AND ?'
-    # DuckDB keeps the order written, and sorts wide rows far more slowly than it reads them.
-    return store.frame(query, first, last).sort("date", maintain_order=True)
+    query = f'SELECT {columns} FROM "{name}"'
+    if (first, last) == (date.min, date.max):
+        return store.frame(query)
+    return store.frame(f"{query} WHERE date BETWEEN ? AND ?", first, last)
 
 
-def replace_all(
-    store: Store, frames: Mapping[str, pl.DataFrame], made_from: stamp.Stamp | None
-) -> None:
-    """Without `made_from`, the tables stay stale."""
-    noted = _noted(store)
-    with _transaction(store):
-        for name, frame in frames.items():
-            settled = _settled(frame)
-            if settled and settled == noted.get(name):
-                _replace(store, name, frame, settled.before, date.max)
-            else:
-                _create(store, name, frame)
-                if settled or name in noted:
-                    _note(store, name, settled)
-        if made_from:
-            stamp.save(store, made_from)
+def digest(frame: pl.DataFrame) -> str:
+    rows = frame.hash_rows().implode().hash().item()
+    return hashlib.sha256(repr((frame.schema, frame.height, rows)).encode()).hexdigest()[:24]
+
+
+def records(store: Store) -> dict[str, Record]:
+    """Of the tables that exist."""
+    text = store.value("SELECT value FROM meta WHERE key = 'tables'")
+    names = store.value("SELECT list(table_name) FROM duckdb_tables()")
+    return {name: Record(*each) for name, each in json.loads(text or "{}").items() if name in names}
+
+
+class Writer:
+    """Writes tables and their records in one transaction. `writing` makes one."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._unsaved_bytes = store, 0
+        self.records = records(store)
+        self._saved = dict(self.records)
+
+    def write(self, name: str, frame: pl.DataFrame, key: str, its_digest: str) -> None:
+        """`frame` holds all days, oldest first. Any change makes the next reader refresh."""
+        held = self.records.get(name)
+        if held and held.digest == its_digest:
+            self.records[name] = held._replace(key=key)
+            return
+        before = _settled_before(frame)
+        settled = f"{before} {digest(frame.filter(pl.col('date') < before))}" if before else None
+        if not self._unsaved_bytes:
+            stamp.clear(self._store)
+        if held and settled and settled == held.settled:
+            frame = frame.filter(pl.col("date") >= before)
+            self._store.db.execute(f"DELETE FROM \"{name}\" WHERE date >= '{before}'")
+            self._run_on(frame, f'INSERT INTO "{name}" SELECT * FROM incoming')
         else:
-            stamp.clear(store)
+            self._run_on(frame, f'CREATE OR REPLACE TABLE "{name}" AS SELECT * FROM incoming')
+        self.records[name] = Record(key, its_digest, settled)
+        self._unsaved_bytes += 1 + int(frame.estimated_size())
+        if self._unsaved_bytes > _MAX_UNSAVED_BYTES:
+            self.commit()
+            self._store.db.execute("CHECKPOINT").begin()
+
+    def commit(self) -> None:
+        if self.records != self._saved:
+            text = json.dumps(self.records)
+            self._store.db.execute("INSERT OR REPLACE INTO meta VALUES ('tables', ?)", [text])
+        self._store.db.commit()
+        self._saved, self._unsaved_bytes = dict(self.records), 0
+
+    def _run_on(self, frame: pl.DataFrame, sql: str) -> None:
+        self._store.db.register("incoming", _Stream(frame))
+        self._store.db.execute(sql)
+        self._store.db.unregister("incoming")
 
 
-def replace_days(store: Store, name: str, frame: pl.DataFrame, first: date, last: date) -> None:
-    """Replace the rows of `first` through `last`. Any change makes the next reader refresh."""
-    noted = _noted(store).get(name)
-    if noted and first < noted.before and _settled(frame) == noted:
-        first, frame = noted.before, frame.filter(pl.col("date") >= noted.before)
+@contextmanager
+def writing(store: Store) -> Iterator[Writer]:
+    writer = Writer(store)
+    store.db.begin()
     try:
-        held = read(store, name, first, last)
-    except duckdb.CatalogException:
-        held = None
-    if held is not None and held.equals(frame):
-        return
-    with _transaction(store):
-        stamp.clear(store)
-        anew = held is None or held.columns != frame.columns
-        if noted and (anew or first < noted.before):
-            _note(store, name, None)
-        if anew:
-            _create(store, name, frame)
-        else:
-            _replace(store, name, frame, first, last)
+        yield writer
+    except BaseException:
+        # A commit that failed has left nothing to roll back.
+        with suppress(duckdb.TransactionException):
+            store.db.rollback()
+        raise
+    writer.commit()
 
 
-def _settled(frame: pl.DataFrame) -> _Settled | None:
-    if "date" not in frame.columns or frame.is_empty():
+def _settled_before(frame: pl.DataFrame) -> date | None:
+    if "date" not in frame.columns or frame.is_empty() or frame["date"].has_nulls():
         return None
-    first, last = frame.select(pl.min("date"), last=pl.max("date")).row(0)
-    if last - first < _LONG:
-        return None
+    first: date = frame["date"][0]
+    last: date = frame["date"][-1]
     # The start of a month, so that the line stands still from one day to the next.
-    before = (last - _RECENT).replace(day=1)
-    hashes = frame.filter(pl.col("date") < before).hash_rows().to_list()
-    return _Settled(before, hashlib.sha256(repr((frame.schema, hashes)).encode()).hexdigest())
-
-
-def _noted(store: Store) -> dict[str, _Settled]:
-    query = "SELECT key[9:], value FROM meta WHERE starts_with(key, 'settled ')"
-    rows = store.db.execute(query).fetchall()
-    return {name: _Settled(date.fromisoformat(text[:10]), text[11:]) for name, text in rows}
-
-
-def _note(store: Store, name: str, settled: _Settled | None) -> None:
-    if settled:
-        text = f"{settled.before} {settled.digest}"
-        store.db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", [f"settled {name}", text])
-    else:
-        store.db.execute("DELETE FROM meta WHERE key = ?", [f"settled {name}"])
-
-
-def _create(store: Store, name: str, frame: pl.DataFrame) -> None:
-    _run_on(store, frame, f'CREATE OR REPLACE TABLE "{name}" AS SELECT * FROM incoming')
-
-
-def _replace(store: Store, name: str, frame: pl.DataFrame, first: date, last: date) -> None:
-    store.db.execute(f'DELETE FROM "{name}" WHERE date BETWEEN ? AND ?', [first, last])
-    days = frame.filter(pl.col("date").is_between(first, last))
-    _run_on(store, days, f'INSERT INTO "{name}" BY NAME SELECT * FROM incoming')
+    return (last - _RECENT).replace(day=1) if last - first >= _LONG else None
 
 
 class _Stream:
@@ -118,20 +125,3 @@ class _Stream:
 
     def __init__(self, frame: pl.DataFrame) -> None:
         self.__arrow_c_stream__ = frame.__arrow_c_stream__
-
-
-def _run_on(store: Store, frame: pl.DataFrame, sql: str) -> None:
-    store.db.register("incoming", _Stream(frame))
-    store.db.execute(sql)
-    store.db.unregister("incoming")
-
-
-@contextmanager
-def _transaction(store: Store) -> Iterator[None]:
-    store.db.begin()
-    try:
-        yield
-    except BaseException:
-        store.db.rollback()
-        raise
-    store.db.commit()

@@ -13,23 +13,34 @@ from dagster import DagsterInstance, __version__
 from dagster._core.workspace.context import WorkspaceProcessContext
 from dagster._core.workspace.load_target import ModuleTarget
 from dagster._daemon.controller import DagsterDaemonController, create_daemons_from_instance
-from dagster_webserver.app import create_app_from_workspace_process_context
+from dagster_webserver.webserver import DagsterWebserver
+from graphql import GraphQLError
 from starlette.concurrency import run_in_threadpool
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from health_assets.base import clock
 from health_assets.base.home import Home
 from health_assets.orchestration import history, upkeep
+from health_assets.orchestration.current import keep_current
 from health_assets.orchestration.instance import open_instance
-from health_assets.orchestration.issued_elsewhere import report_new_plans
 from health_assets.pipeline.refresh import fresh_store
 from health_assets.settings.load import settings_or_defaults
+from health_assets.store import stamp
 from health_assets.web import server
 from sources.errors import HaiError
 
 LOCATION = "health_assets.definitions"
 _UPKEEP_EVERY_S = 5
 log = logging.getLogger(__name__)
+
+
+class _Webserver(DagsterWebserver):  # type: ignore[type-arg]
+    def _determine_status_code(
+        self, resolver_errors: list[GraphQLError] | None, captured_errors: list[Exception]
+    ) -> int:
+        """A run's tags that name no day are the caller's mistake. Dagster counts it as its own."""
+        ours = [error for error in captured_errors if "partition" not in str(error).lower()]
+        return super()._determine_status_code(resolver_errors, ours)
 
 
 def main(port: int) -> None:
@@ -40,7 +51,7 @@ def main(port: int) -> None:
     with suppress(HaiError), fresh_store(home):
         pass
     with open_instance(home) as instance, _workspace(instance) as workspace:
-        dagster = create_app_from_workspace_process_context(workspace)
+        dagster = _Webserver(workspace).create_asgi_app()
         web = server.create_server(server.create_app(home, _up_to_date(home, instance, dagster)))
         serving = threading.Thread(target=web.run, args=([server.listen(port)],), daemon=True)
         serving.start()
@@ -49,17 +60,18 @@ def main(port: int) -> None:
 
 
 def _up_to_date(home: Home, instance: DagsterInstance, dagster: ASGIApp) -> ASGIApp:
-    """A query must not tell of a plan that was superseded since the sensor last looked."""
+    """A query must not tell of a plan that has changed since the sensor last looked."""
 
     @lru_cache(maxsize=1)
-    def report(_journal_changed_ns: int) -> None:
-        report_new_plans(home, instance)
+    def report(_inputs: object) -> None:
+        keep_current(home, instance)
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         if scope.get("method") == "POST":
             # A fault in the home is for the checks to show.
             with suppress(HaiError, OSError):
-                await run_in_threadpool(report, home.journal_path.stat().st_mtime_ns)
+                files = stamp.of_files(home, clock.today(home))
+                await run_in_threadpool(report, (files, home.journal_path.stat().st_mtime_ns))
         await dagster(scope, receive, send)
 
     return app

@@ -7,7 +7,7 @@ from pathlib import Path
 from health_assets.actions.backup import archive
 from health_assets.base.files import write_atomically
 from health_assets.base.home import Home
-from health_assets.pipeline.rebuilding import rebuild
+from health_assets.pipeline.refresh import refresh
 from health_assets.settings import edit, withheld
 from health_assets.settings.load import Table, deep_merge, read_table, settings_or_defaults
 from health_assets.settings.sharing import ShareSettings
@@ -52,7 +52,7 @@ def restore(home: Home, path: Path, *, force: bool = False) -> Restored:
             with open_store(home):
                 pass  # closing it frees what the journal's projection took
             with open_store(home) as store:
-                rebuild(store)
+                refresh(store)
         except (InputError, OSError) as error:
             log.warning("The files are restored, but the database is not built yet. %s", error)
         if rescue.copies(home):

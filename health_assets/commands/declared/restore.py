@@ -20,7 +20,7 @@ def restore(
 
     Example: hai restore health.zip
     """
-    from health_assets.pipeline.rebuilding import spare_memory
+    from health_assets.pipeline.refresh import spare_memory
 
     spare_memory()
     from health_assets.actions.backup import restoring

@@ -65,7 +65,7 @@ def reproject(
     """
     from health_assets.ingest.files import drop_memory
     from health_assets.ledger import conflicts
-    from health_assets.pipeline.rebuilding import rebuild, spare_memory
+    from health_assets.pipeline.refresh import refresh, spare_memory
     from health_assets.store.database import open_store
 
     spare_memory()
@@ -77,7 +77,7 @@ def reproject(
     rebuilt.set_aside += merged.set_aside
     with open_store(home) as store:
         drop_memory.restate(home, rebuilt.sources_to_fetch, drop_memory.READ, drop_memory.OWED)
-        rebuild(store)
+        refresh(store)
         counts = repair.counts(store)
     lines = [
         f"Rebuilt {home.db_path}. Entries: {counts['entries']}. Issued plans: {counts['plans']}. "

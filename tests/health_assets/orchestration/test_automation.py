@@ -1,5 +1,6 @@
 import os
 import time
+from datetime import timedelta
 
 import dagster as dg
 import pytest
@@ -7,9 +8,9 @@ from dagster._core.test_utils import create_run_for_test
 
 from health_assets.actions.demo.athlete import write_history
 from health_assets.orchestration.automation import automation
+from health_assets.orchestration.current import keep_current
 from health_assets.orchestration.days import PARTITION
 from health_assets.orchestration.instance import open_instance
-from health_assets.orchestration.issued_elsewhere import report_new_plans
 from health_assets.settings.load import load_settings
 from tests.support.runs import definitions, launch
 
@@ -75,7 +76,7 @@ def test_the_morning_is_planned_again_until_the_night_comes(hai, home, today, in
 
 def test_dagster_shows_the_plan_that_was_issued(hai, home, today, instance):
     def shown():
-        report_new_plans(home, instance)
+        keep_current(home, instance)
         wanted = dg.AssetRecordsFilter(dg.AssetKey("synthesis"), [str(today)])
         records = instance.fetch_materializations(wanted, 9).records
         return [record.asset_materialization.metadata["plan"].value for record in records]
@@ -93,3 +94,24 @@ def test_dagster_shows_the_plan_that_was_issued(hai, home, today, instance):
     assert "overrode" in shown()[0]
     assert "my own words" not in shown()[0]
     assert len(shown()) == 3
+
+
+def test_dagster_follows_a_correction_that_issues_nothing(hai, home, today, instance):
+    def shown(day):
+        keep_current(home, instance)
+        wanted = dg.AssetRecordsFilter(dg.AssetKey("synthesis"), [str(day)])
+        (newest,) = instance.fetch_materializations(wanted, 1).records
+        return newest.asset_materialization.metadata["plan"].value
+
+    yesterday = today - timedelta(1)
+    write_history(home, today, 40)
+    for day in (yesterday, today):
+        hai("intake", "log", "--as-of", day, "--set", "sleep_hours=3")
+        assert launch(home, {PARTITION: str(day)}).success
+    assert shown(today).startswith("# Rest") and shown(yesterday).startswith("# Rest")
+    hai("intake", "log", "--set", "sleep_hours=8")
+    assert launch(home, {PARTITION: str(today)}, ["synthesis"]).success
+    assert shown(today).startswith("# Rest") and "as it is now" in shown(today)
+    for day in (yesterday, today):
+        hai("intake", "log", "--as-of", day, "--set", "sleep_hours=2")
+        assert shown(day).startswith("# Rest") and "slept 2" in shown(day)

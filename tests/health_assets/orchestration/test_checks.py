@@ -26,17 +26,17 @@ from dagster._core.test_utils import create_run_for_test
 from health_assets.actions.demo.athlete import write_history
 from health_assets.actions.issue import issue
 from health_assets.ledger.reviews import record_for
-from health_assets.orchestration.assets import Issuing
+from health_assets.orchestration.daily import Request, daily
 from health_assets.orchestration.days import PARTITION, RANGE_END, RANGE_START
 from health_assets.orchestration.instance import open_instance
-from health_assets.orchestration.runs import backfill, plan_day
+from health_assets.orchestration.runs import backfill
 from health_assets.pipeline.checks import CHECKS
 from health_assets.pipeline.refresh import fresh_store
 from health_assets.pipeline.stages import STAGES
 from health_assets.store.database import connect_unguarded, open_store
 from health_assets.store.journal import Entry
 from sources.errors import HaiError
-from tests.support.runs import launch
+from tests.support.runs import definitions, launch
 
 
 @pytest.fixture(autouse=True)
@@ -47,7 +47,7 @@ def _history(home, today):
 def stopped_by(check, home, today):
     """The error's message."""
     with pytest.raises(HaiError) as caught:
-        plan_day(home, today, Issuing())
+        daily(home, Request(today))
     assert caught.value.invariant == check
     with open_instance(home) as instance:
         run = instance.get_runs(limit=1)[0]
@@ -187,3 +187,12 @@ def test_no_command_issues_until_the_printed_command_has_mended_it(hai, home, to
         True,
         30,
     )
+
+
+def test_a_cancelled_run_hides_no_red_check(home, today):
+    spoil_an_outcome(home, today)
+    assert not launch(home, {PARTITION: str(today)}).success
+    with open_instance(home) as instance:
+        job = definitions(home).resolve_job_def("daily")
+        instance.report_run_canceled(instance.create_run_for_job(job, tags={PARTITION: str(today)}))
+    assert shown(home)["intake", "outcomes_strict_booleans"] == "FAILED"

@@ -5,21 +5,22 @@ from datetime import timedelta
 import dagster as dg
 import polars as pl
 import pytest
+from dagster._core.execution.backfill import PartitionBackfill
 from polars.testing import assert_frame_equal
 
 from health_assets.actions.demo.athlete import write_history
-from health_assets.orchestration.days import PARTITION
+from health_assets.orchestration.days import BACKFILL, PARTITION
 from health_assets.orchestration.history import first_partition, run_id_for
 from health_assets.orchestration.instance import open_instance
 from health_assets.orchestration.runs import backfill
-from health_assets.pipeline.loop import graph, run_stages
+from health_assets.pipeline.loop import graph, make, run_stages
 from health_assets.pipeline.model import Run, Stage
 from health_assets.pipeline.refresh import fresh_store
 from health_assets.pipeline.stages import STAGES
 from health_assets.settings.load import load_settings
 from health_assets.store import tables
 from health_assets.store.database import open_store
-from tests.support.runs import launch
+from tests.support.runs import definitions, launch
 
 
 def looped(home, today):
@@ -27,8 +28,7 @@ def looped(home, today):
 
 
 def assert_same(stored, computed):
-    """DuckDB gives an enum back as text."""
-    assert_frame_equal(stored, computed, check_dtypes=False)
+    assert_frame_equal(stored, computed, check_exact=True)
 
 
 def assert_stored_as_looped(home, first, today):
@@ -60,8 +60,8 @@ def test_each_stage_gives_the_same_from_its_inputs_tables(home, today):
     run, expected = Run(load_settings(home), today, today), looped(home, today)
     with fresh_store(home) as store:
         stored = {name: tables.read(store, name) for name in graph()}
-        for name, stage in STAGES.items():
-            assert_same(stage.compute(run, *map(stored.get, stage.inputs)), expected[name])
+        for name in STAGES:
+            assert_same(make(store, run, name, stored.get), expected[name])
 
 
 @pytest.fixture
@@ -86,8 +86,6 @@ def test_a_launched_day_stores_what_the_loop_computes(home, today, running_total
             assert_same(tables.read(store, name, day, day), frame.filter(date=day))
         assert store.value("SELECT total FROM total WHERE date = ?", day) > 200
         assert store.value("SELECT count(*) FROM issued_plans") == 0
-        if assets is None:
-            assert store.rows("SELECT DISTINCT date FROM synthesis") == [{"date": day}]
 
 
 def test_a_run_of_today_issues_and_a_backfill_of_today_does_not(hai, home, today):
@@ -114,8 +112,9 @@ def test_the_morning_computes_each_stage_once(hai, home, today, monkeypatch):
         monkeypatch.setitem(STAGES, name, counted(stage))
     assert hai("daily").json["overall_status"] == "complete"
     assert hai("today", "--json").json["origin"] == "issued"
-    # `review` reads the issued plans, and the run added one.
-    assert computed == dict.fromkeys(STAGES, 1) | {"review": 2}
+    # The run added a plan to `standing`.
+    again = [n for n, s in STAGES.items() if "standing" in set(s.inputs) - set(s.views)]
+    assert computed == dict.fromkeys(STAGES, 1) | dict.fromkeys([*again, "review"], 2)
 
 
 def test_a_range_from_before_the_evidence_adds_no_days_to_the_tables(hai, home, today):
@@ -147,3 +146,34 @@ def test_a_bad_range_is_refused(hai, home, flags, said):
     result = hai("backfill", *flags)
     assert (result.code, said in result.err) == (1, True)
     assert not home.dagster_dir.exists()
+
+
+def test_a_backfill_of_every_asset_leaves_out_the_issued_plan(home, today):
+    assets = definitions(home).resolve_asset_graph()
+    with open_instance(home) as instance:
+        asked = PartitionBackfill.from_asset_partitions(
+            *("b1", assets, [str(today)], list(assets.get_all_asset_keys()), 0.0, {}, instance),
+            *(False, None, None, None),
+        )
+        instance.add_backfill(asked)
+    with open_instance(home) as instance:
+        instance.add_backfill(asked._replace(backfill_id="b2"))
+        for held in instance.get_backfills():
+            targets = held.get_asset_backfill_data(assets).target_subset.asset_keys
+            assert {key.to_user_string() for key in targets} == set(graph())
+    tags = {PARTITION: str(today), BACKFILL: "b1"}
+    assert not launch(home, tags, ["issued_plan"]).get_asset_materialization_events()
+
+
+def test_an_entry_made_during_the_run_is_in_the_plan_that_it_issues(hai, home, today, monkeypatch):
+    write_history(home, today, 20)
+    sound = STAGES["insights"]
+
+    def compute(*inputs):
+        if not entered:
+            entered.append(hai("intake", "log", "--set", "sleep_hours=2"))
+        return sound.compute(*inputs)
+
+    entered = []
+    monkeypatch.setitem(STAGES, "insights", replace(sound, compute=compute))
+    assert hai("daily").json["stages"]["synthesize"]["verdict"] == "rest"
