@@ -7,7 +7,7 @@ import polars as pl
 from health_assets.pipeline.model import View
 from sources.merge.columns import FIELD_SOURCES, sources_without
 
-_CHECK_IN = ("soreness", "energy", "planned_session_type", "active_goal", "manual_stress_score")
+_CHECK_IN = ("soreness", "energy", "planned_session_type", "active_goal")
 
 
 def without_check_in(clean: pl.DataFrame) -> pl.DataFrame:
