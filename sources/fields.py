@@ -17,7 +17,12 @@ LEVELS = ("low", "moderate", "high")
 MAX_TEXT_CHARS = 200
 # Where a night has both, the first leads.
 HRV_FIELDS = ("hrv_rmssd_ms", "hrv_sdnn_ms")
-SLEEP_STAGES = ("sleep_deep_min", "sleep_rem_min", "sleep_light_min")
+# Each with its name at the start of a sentence.
+SLEEP_STAGES = {
+    "sleep_deep_min": "Deep sleep",
+    "sleep_rem_min": "REM sleep",
+    "sleep_light_min": "Light sleep",
+}
 
 
 @dataclass(frozen=True)

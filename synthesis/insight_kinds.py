@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
+from sources.fields import SLEEP_STAGES
+
 Direction = Literal["above", "usual", "below"]
 
 PATTERN = "pattern"
 WORKOUT = "heart_rate_recovery"
+STAGE_KINDS = {name.removesuffix("_min"): label for name, label in SLEEP_STAGES.items()}
 # What a distance of up to so many SD means, for a reader who has never met one.
 PLAIN_WORDS = {
     0.5: "That is a very small difference, well within your everyday ups and downs.",
@@ -53,6 +56,7 @@ class Kind:
 
 _HRV = "Plews et al. 2013, Sports Med, doi:10.1007/s40279-013-0071-8"
 _RESTING_HR = "Bosquet et al. 2008, Br J Sports Med, doi:10.1136/bjsm.2007.042200"
+_DISTANCE = "product default: distance from the mean of the 30 days before, in SD"
 _SCORE = "product default: 100 less a fixed penalty for each sign of poor recovery"
 
 KINDS = {
@@ -68,9 +72,17 @@ KINDS = {
         "Athletes differ in the sleep that they need, so a night is compared with your own.",
         "Walsh et al. 2021, Br J Sports Med, doi:10.1136/bjsports-2020-102025",
     ),
+    **dict.fromkeys(
+        STAGE_KINDS,
+        Kind(
+            "A device only estimates sleep stages, so they are set against your own nights. "
+            "No advice rests on them.",
+            _DISTANCE,
+        ),
+    ),
     "load": Kind(
         "It shows how the day's training compares with what you are used to.",
-        "product default: distance from the mean of the 30 days before, in SD",
+        _DISTANCE,
     ),
     "recovery_score": Kind("It sums up the morning's signs of recovery in one number.", _SCORE),
     "hrv_drop": Kind(

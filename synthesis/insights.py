@@ -5,7 +5,7 @@ from typing import NamedTuple
 import polars as pl
 
 from domains.signals.declared import SIGNALS
-from synthesis.insight_kinds import KINDS, PLAIN_WORDS, WORKOUT
+from synthesis.insight_kinds import KINDS, PLAIN_WORDS, STAGE_KINDS, WORKOUT
 from synthesis.insight_settings import InsightSettings
 from synthesis.settings import SynthesisSettings
 
@@ -65,11 +65,16 @@ def _rows(days: pl.LazyFrame, name: str, state: _State) -> pl.LazyFrame:
 
 def _daily(limits: InsightSettings) -> dict[str, _State]:
     morning = pl.format("the morning of {}", _DAY)
+    night = pl.format("the night to {}", _DAY)
     load = _distance("Training load", "load_z_30d", pl.format("the day of {}", _EVE), limits)
     return {
         "hrv": _distance("HRV", "hrv_z_30d", morning, limits),
         "resting_hr": _distance("Resting heart rate", "resting_hr_z_30d", morning, limits),
-        "sleep": _distance("Sleep", "sleep_z_30d", pl.format("the night to {}", _DAY), limits),
+        "sleep": _distance("Sleep", "sleep_z_30d", night, limits),
+        **{
+            kind: _distance(label, f"{kind}_z_30d", night, limits)
+            for kind, label in STAGE_KINDS.items()
+        },
         # TRIMP is a share of the reserve above resting heart rate, and so moves with it.
         "load": load._replace(uses_resting_hr=pl.col("load_is_estimated")),
         "recovery_score": _State(

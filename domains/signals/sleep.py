@@ -4,6 +4,7 @@ from functools import partial
 
 from domains.signals.model import Days, Expr, Morning, Signal
 from domains.wording import counted, hours, number
+from sources.fields import SLEEP_STAGES
 
 _NOTABLY_SHORT_HOURS = 0.3
 
@@ -63,6 +64,13 @@ def is_restless(d: Days) -> Expr:
 
 def _poor_nights(d: Days) -> Expr:
     return d.streak((asleep_hours(d) < d.settings.signals.poor_night_hours) | is_restless(d))
+
+
+def _stage_z(stage: str, d: Days) -> Expr:
+    """Devices stage a night very differently, so a baseline that holds two of them is none."""
+    source = d.clean.source_of(stage)
+    switched = source != source.forward_fill().shift()
+    return d.only_if(d.count(switched, 30) == 0, d.z_30d(d[stage]))
 
 
 SLEEP = {
@@ -126,4 +134,13 @@ SLEEP = {
     "sleep_z_30d": _night(
         "Last night's sleep against the 30 nights before", "SD", lambda d: d.z_30d(asleep_hours(d))
     ),
+    **{
+        stage.replace("_min", "_z_30d"): _night(
+            f"{label} last night against the 30 nights before",
+            "SD",
+            partial(_stage_z, stage),
+            reads=(stage,),
+        )
+        for stage, label in SLEEP_STAGES.items()
+    },
 }

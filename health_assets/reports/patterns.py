@@ -45,6 +45,9 @@ OUTCOMES = {
     "resting_hr": Outcome("resting heart rate", "bpm", "resting_hr", ("resting_hr",)),
     "sleep_hours": Outcome("sleep", "h", "sleep", ("sleep_hours",), "shorter", "longer"),
     "sleep_score": Outcome("sleep score", "points", "sleep", ("sleep_score",)),
+    "sleep_deep_min": Outcome("deep sleep", "min", "sleep", ("sleep_deep_min",), "less", "more"),
+    "sleep_rem_min": Outcome("REM sleep", "min", "sleep", ("sleep_rem_min",), "less", "more"),
+    "sleep_light_min": Outcome("light sleep", "min", "sleep", ("sleep_light_min",), "less", "more"),
 }
 
 
@@ -166,19 +169,20 @@ def shareable_patterns(
 ) -> list[Insight]:
     """Patterns that owe nothing to the user's notes, nor to any category but their own.
 
-    In a joint search, what is found for one outcome moves the bar for the others. So each
+    In a joint search, what is found for one outcome moves the bar for the others. So each category
     is searched alone, with its share of the rate.
     """
     groups = [habits.metrics(db, day, DAILY_LOG)] if policy.categories.daily_log else []
     groups += [habits.imported(db, day)] if policy.categories.habits else []
-    rate = FALSE_DISCOVERY_RATE / len(OUTCOMES)
+    categories = dict.fromkeys(outcome.category for outcome in OUTCOMES.values())
+    rate = FALSE_DISCOVERY_RATE / len(categories)
     return [
         _finding(by_key[pair.habit], pair, day).insight
         for by_key in ({habit.key: habit for habit in group} for group in groups if group)
-        for name, outcome in OUTCOMES.items()
+        for category in categories
         for pair in search(
             {key: habit.done for key, habit in by_key.items()},
-            {name: _mornings(db, day, outcome)},
+            {n: _mornings(db, day, one) for n, one in OUTCOMES.items() if one.category == category},
             rate,
         ).findings
     ]

@@ -31,8 +31,8 @@ class Question(BaseModel):
 
 
 class TodaySummary(Question):
-    """The user's newest HRV, resting heart rate, sleep, training load and recovery score, each
-    compared with their own past, and what is notable today."""
+    """The user's newest HRV, resting heart rate, sleep (with deep, REM and light), training load
+    and recovery score, each compared with their own past, and what is notable today."""
 
     proactive: bool = Field(
         default=False, description="True if the user did not ask. Adds the caveat"

@@ -15,6 +15,7 @@ from health_assets.store.database import Row, Store
 from health_assets.web.chart import Chart, Series, Values
 from health_assets.web.templating import number
 from health_assets.web.training_charts import fitness, load, weekly
+from sources.fields import SLEEP_STAGES
 from sources.units import Unit, mass
 from synthesis.rulebook import rules
 
@@ -23,7 +24,7 @@ _SIGNALS = (
     *("rolling_7d_sleep_debt", "own_sleep_debt_hours"),
     *("weight_trend_kg", "expenditure_kcal", "expenditure_margin_kcal"),
 )
-_EVIDENCE = ("weight_kg", "calories_kcal")
+_EVIDENCE = ("weight_kg", "calories_kcal", *SLEEP_STAGES)
 _DEBTS = ("rolling_7d_sleep_debt", "own_sleep_debt_hours")
 _DEBT_NEEDS_NIGHTS = 6
 # The rules whose lines are drawn, and what crossing each means.
@@ -122,6 +123,10 @@ def _sleep_and_load(days: Sequence[Row], settings: Settings, loads: Chart) -> It
     yield Chart(
         "sleep", "Sleep", "h", 1, "sleep", summary, dates, Series("bar", "Slept", sleep), stop
     )
+    for name, label in SLEEP_STAGES.items():
+        minutes = Series("bar", label, _column(days, name))
+        summary = _lately(minutes.values, hours_and_minutes)
+        yield Chart(label.split()[0].lower(), label, "min", 0, "sleep", summary, dates, minutes, [])
 
     cap = limit("sleep_debt_level_2", *_DEBTS)
     read = {each.metric for each in limits.get("sleep_debt_level_2", ())}

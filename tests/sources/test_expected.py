@@ -61,3 +61,25 @@ def check(facts, home):
         else:
             tolerance = {"abs": 0.0101} if field == "sleep_hours" else {"rel": 0.001}
             assert actual == pytest.approx(value, **tolerance), fact
+
+
+def cases_in(folder):
+    path = SHARED / "cases" / folder / "expected.json"
+    cases = json.loads(path.read_text()) if path.exists() else []
+    return [pytest.param(path.parent, case, id=case["name"]) for case in cases]
+
+
+@pytest.mark.parametrize(("folder", "case"), [*cases_in("imports"), *cases_in("misreads")])
+def test_files_that_were_misread(folder, case, shared, home, hai, monkeypatch):
+    """Each is read in full, even where the case would allow it to be refused."""
+    monkeypatch.setattr("health_assets.base.clock.today", lambda home: date(2027, 1, 2))
+    assert hai("config", "set", "profile.timezone", case["timezone"]).code == 0
+    for file in case["files"]:
+        units = ["--units", case["units"]] if case["units"] else []
+        assert hai("import", folder / file, *units).code == 0
+    if of_days := [fact for fact in case["facts"] if "field" in fact]:
+        check(of_days, home)
+    for fact in (fact for fact in case["facts"] if "table" in fact):
+        rows = hai("export", fact["table"], "--from", fact["date"], "--to", fact["date"]).json
+        assert len(rows) == len(fact["rows"]), fact
+        assert all(any(row.items() >= each.items() for row in rows) for each in fact["rows"]), rows

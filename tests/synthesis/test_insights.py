@@ -10,6 +10,7 @@ from synthesis.settings import SynthesisSettings
 
 DAY = date(2026, 3, 14)
 NUMBERS = ("hrv_z_30d", "resting_hr_z_30d", "sleep_z_30d", "load_z_30d", "resting_hr_trend_sd")
+NUMBERS += ("sleep_deep_z_30d", "sleep_rem_z_30d", "sleep_light_z_30d")
 SCHEMA = dict.fromkeys((*NUMBERS, "hr_recovery_rank", "score"), pl.Float64)
 SCHEMA |= {"date": pl.Date, "own_short_nights_streak": pl.Int64, "load_is_estimated": pl.Boolean}
 

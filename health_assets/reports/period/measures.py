@@ -19,6 +19,7 @@ from health_assets.reports.verdicts import verdicts
 from health_assets.settings.model import Settings
 from health_assets.store import tables
 from health_assets.store.database import Store
+from sources.fields import SLEEP_STAGES
 from sources.merge.columns import TRUSTED_VOLUME, source_of, sum_known
 from sources.merge.sets import WORKING
 from sources.units import Unit, distance, mass
@@ -117,6 +118,7 @@ def _mornings(store: Store, days: pl.DataFrame) -> Iterator[Measure]:
     now = days.filter("current")
     hrv = max(("hrv_rmssd_ms", "hrv_sdnn_ms"), key=lambda name: now[name].count())
     yield read("sleep_hours", "Sleep", "h", 1, 0.15, 0)
+    yield from (read(name, label, "min", 0, 8, 0) for name, label in SLEEP_STAGES.items())
     yield read(hrv, "HRV", "ms", 0, 1.5, 1)
     yield read("resting_hr", "Resting heart rate", "bpm", 1, 1, -1)
     called = verdicts(store, *_span(days))
