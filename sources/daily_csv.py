@@ -219,7 +219,7 @@ def _drop_placeholders(sheet: Sheet, rows: _Rows) -> Iterator[Hint]:
 
 def _add_up_runs(rows: _Rows) -> Iterator[Hint]:
     """A day's further row is a further run, unless it repeats or corrects the day's readings."""
-    latest, added = dict[date, dict[str, Any]](), list[date]()
+    latest, added = dict[date, dict[str, object]](), list[date]()
     for _, row in rows:
         earlier = latest.get(row["date"], {})
         shared = {name for name in row if None not in (row[name], earlier.get(name))} - {"date"}

@@ -1,10 +1,9 @@
 """FitNotes' two exports: a row a set, with no time of day or warm-up mark, and the body tracker."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from datetime import date
 from functools import cache
-from typing import Any
 
 from sources.feeds import Feed
 from sources.fields import FIELDS, SET_FIELDS, WORKOUT_FIELDS
@@ -76,7 +75,7 @@ def _running(day: date, rows: list[Located]) -> Iterator[Record]:
     """As day totals. With no time of day, a workout could not be matched with a watch's copy."""
     distances_m, durations_s = [], []
     for where, row in rows:
-        distance_m = _distance_m(row)
+        distance_m = _distance_m(row.get("distance"), row.get("distance_unit") or "")
         if row.get("distance") and (distance_m or 0) < _SHORTEST_RUN_M:
             written = f"{row['distance']:g} {row.get('distance_unit') or ''}"
             yield Rejection(where, "Distance", written, "is no run's distance; check its unit")
@@ -87,10 +86,10 @@ def _running(day: date, rows: list[Located]) -> Iterator[Record]:
     yield Day(day, values, rows[0][0])
 
 
-def _distance_m(row: Mapping[str, Any]) -> float | None:
+def _distance_m(distance: float | None, spelling: str) -> float | None:
     name = WORKOUT_FIELDS["distance_m"].name
-    unit = amounts.unit_named(row.get("distance_unit") or "", name)
-    return amounts.converted(row["distance"], unit, name) if unit and row.get("distance") else None
+    unit = amounts.unit_named(spelling, name)
+    return amounts.converted(distance, unit, name) if unit and distance else None
 
 
 def _read_body(member: Member, context: Context) -> Iterator[Record]:

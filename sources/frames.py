@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
-from typing import Any
 
 import polars as pl
 
@@ -85,7 +84,7 @@ def collect(
     feed: Feed, records: Iterable[Record], today: date, fields: Mapping[str, Field] = FIELDS
 ) -> Batch:
     """Keep what is possible. A bad value costs that value; a bad date costs its record."""
-    rows: list[dict[str, Any]] = []
+    rows: list[dict[str, object]] = []
     rejections: list[Rejection] = []
     hints: dict[str, None] = {}
     columns = Columns()
@@ -119,7 +118,7 @@ def collect(
 
 def _planned_rows(
     record: Planned, today: date, rejections: list[Rejection]
-) -> list[dict[str, Any]]:
+) -> list[dict[str, object]]:
     if problem := span_problem(record.date, None, today):
         rejections.append(Rejection(record.where, "date", record.date.isoformat(), problem))
         return []
@@ -139,7 +138,7 @@ def _rows(
     today: date,
     fields: Mapping[str, Field],
     rejections: list[Rejection],
-) -> list[dict[str, Any]]:
+) -> list[dict[str, object]]:
     day = record.start.date() if isinstance(record, Workout) else record.date
     if problem := date_problem(day, today):
         rejections.append(Rejection(record.where, "date", day.isoformat(), problem))
@@ -164,8 +163,11 @@ def _rows(
 
 
 def _possible(
-    values: Mapping[str, Any], fields: Mapping[str, Field], where: str, rejections: list[Rejection]
-) -> dict[str, Any]:
+    values: Mapping[str, object],
+    fields: Mapping[str, Field],
+    where: str,
+    rejections: list[Rejection],
+) -> dict[str, object]:
     kept = {}
     for name, value in values.items():
         declared = fields[name]
@@ -175,5 +177,6 @@ def _possible(
             shown = f"{value:g}" if isinstance(value, float) else str(value)
             rejections.append(Rejection(where, name, shown, problem))
         else:
-            kept[name] = int(value) if declared.kind == "integer" else value
+            is_whole = declared.kind == "integer"
+            kept[name] = int(value) if isinstance(value, float) and is_whole else value
     return kept

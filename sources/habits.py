@@ -7,7 +7,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, datetime, time, timedelta
-from typing import Any
 
 from sources.files.cells import Column
 from sources.files.table import Layout
@@ -63,7 +62,7 @@ def oura_tags(tags: Iterable[Located]) -> Iterator[Record]:
             yield Habit(first + timedelta(number), name.casefold(), 1, is_tag=True, where=where)
 
 
-def _evening(tag: Mapping[str, Any], end: str) -> date | None:
+def _evening(tag: Mapping[str, object], end: str) -> date | None:
     """A drink at one in the morning is the evening's. Midnight exactly stands for no time."""
     day, moment = as_date(tag.get(f"{end}_day")), as_wall_time(tag.get(f"{end}_time"))
     if day and day > date.min and isinstance(moment, datetime) and moment.date() == day:
@@ -88,7 +87,7 @@ def intervals_habit(key: str) -> str | None:
     return _RATINGS.get(key) or (words if is_own else None)
 
 
-def intervals_habits(day: date, row: Mapping[str, Any], where: str) -> Iterator[Record]:
+def intervals_habits(day: date, row: Mapping[str, object], where: str) -> Iterator[Record]:
     for key, value in row.items():
         amount = float(value) if isinstance(value, bool) else value
         if is_number(amount) and amount >= 0 and (name := intervals_habit(key)):

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime, time
 from functools import cache, partial
-from typing import Any
 
 from sources.feeds import Feed
 from sources.fields import SET_FIELDS
@@ -13,7 +12,7 @@ from sources.files import amounts, text
 from sources.files.cells import Column
 from sources.files.reader import Context, Member, Reader
 from sources.files.table import Layout
-from sources.mappings import on_the_clock, scaled
+from sources.mappings import on_the_clock
 from sources.records import LiftSet, Record, Rejection
 from sources.units import KG_PER_LB
 
@@ -122,7 +121,7 @@ def _read(layout: Layout, member: Member, context: Context) -> Iterator[Record]:
             start.date(),
             f"{start:%H:%M}",  # a spreadsheet drops the seconds
             row["exercise"],
-            _lifted_kg(row, kg_per_unit),
+            _lifted_kg(row, row.get("unit") or "", kg_per_unit),
             row["reps"],
             warmup=(row.get("set_type") or "").lower() in _WARM_UPS,
             session_s=_session_s(row["start"], row.get("end"), row.get("length") or ""),
@@ -139,13 +138,15 @@ def _session_s(start: datetime, end: datetime | None, length: str) -> float | No
     return seconds if _SHORTEST_SESSION_S <= seconds <= _LONGEST_SESSION_S else None
 
 
-def _lifted_kg(row: Mapping[str, Any], kg_per_unit: Callable[[], float]) -> Any:
+def _lifted_kg(
+    weights: Mapping[str, float | None], spelling: str, kg_per_unit: Callable[[], float]
+) -> float | None:
     for unit in _WEIGHTS:
-        if row.get(unit) is not None:
-            return scaled(row[unit], _KG_PER_UNIT[unit])
-    if not (weight := row.get("weight")):
+        if (weight := weights.get(unit)) is not None:
+            return round(weight * _KG_PER_UNIT[unit], 6)
+    if not (weight := weights.get("weight")):
         return weight
-    return scaled(weight, _KG_PER_UNIT.get((row.get("unit") or "").lower()) or kg_per_unit())
+    return round(weight * (_KG_PER_UNIT.get(spelling.lower()) or kg_per_unit()), 6)
 
 
 STRONG = Reader(

@@ -13,7 +13,7 @@ from statistics import fmean
 from typing import Any
 
 from sources.feeds import Feed
-from sources.fields import FIELDS, WORKOUT_FIELDS
+from sources.fields import FIELDS, WORKOUT_FIELDS, Value
 from sources.files import text
 from sources.files.cells import Column
 from sources.files.exports import as_one, each_file, located
@@ -263,7 +263,9 @@ def _whole(pieces: list[Sleep]) -> Sleep:
     )
 
 
-def _day(row: Mapping[str, Any], values: Mapping[str, Any], where: str) -> Iterator[Record]:
+def _day(
+    row: Mapping[str, object], values: Mapping[str, Value | None], where: str
+) -> Iterator[Record]:
     day = row.get("day_time")
     if isinstance(day, float) and 0 < day < 100_000 * _MS_PER_DAY:
         day = date(1970, 1, 1) + timedelta(round(day / _MS_PER_DAY))

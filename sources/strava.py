@@ -2,9 +2,8 @@
 found by their order. Its times are UTC."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 from sources.errors import InputError
 from sources.feeds import Feed
@@ -148,7 +147,7 @@ def _read(member: Member, context: Context) -> Iterator[Record]:
             distance_m = scaled(row["km"], 1000, 1)
         yield Workout(
             utc_as_local(row["start"], context.zone),
-            sport_named(_type(row)),
+            sport_named(_in_words(row["type"])),
             duration_s=row.get("moving") or row.get("elapsed"),
             distance_m=distance_m or None,
             average_hr=row.get("hr"),
@@ -160,11 +159,11 @@ def _read(member: Member, context: Context) -> Iterator[Record]:
             where=where,
         )
     yield Hint(f"Strava's times are UTC, and were counted in {context.zone}.")
-    yield from map(Hint, other_sports(_type(row) for _, row in table.rows))
+    yield from map(Hint, other_sports(_in_words(row["type"]) for _, row in table.rows))
 
 
-def _type(row: Mapping[str, Any]) -> str:
-    return _WORD_START.sub(" ", row["type"] or "")
+def _in_words(kind: str | None) -> str:
+    return _WORD_START.sub(" ", kind or "")
 
 
 READER = Reader(

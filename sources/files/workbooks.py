@@ -64,7 +64,8 @@ def sheets(workbook: Member, archive: zipfile.ZipFile, stream: IO[bytes]) -> lis
                 if sheet.sheet_state == "visible":
                     # The size that a sheet declares can be wrong, or a million empty rows.
                     sheet.reset_dimensions()
-                    rows = budget.spent_on(sheet.iter_rows(), formulas[sheet._worksheet_path])
+                    part = sheet._worksheet_path  # type: ignore[attr-defined]
+                    rows = budget.spent_on(sheet.iter_rows(), formulas[part])
                     found.append((sheet.title, _as_csv(rows)))
     except InputError:
         raise

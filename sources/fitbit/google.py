@@ -1,8 +1,6 @@
 """The tables in the `*_GoogleData` folders of recent exports. Their moments are in UTC."""
 
-from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
-from typing import Any
 
 from sources.fields import FIELDS, WORKOUT_FIELDS
 from sources.files.cells import Column
@@ -17,15 +15,15 @@ _SOURCE = "data source"
 _TIMESTAMP = {"utc": Column(("timestamp",), "moment", required=True)}
 
 
-def _local(family: Family, row: Mapping[str, Any], key: str) -> datetime:
-    return utc_at_offset(row[key], offset_of(row.get(f"{key}_offset")), family.zone)
+def _local(family: Family, utc: datetime, offset: str | None) -> datetime:
+    return utc_at_offset(utc, offset_of(offset), family.zone)
 
 
 def _sleeps(family: Family, rows: list[Located]) -> None:
     for where, row in rows:
         family.sleeps[row["id"] or where] = Sleep(
-            _local(family, row, "start"),
-            _local(family, row, "end"),
+            _local(family, row["start"], row.get("start_offset")),
+            _local(family, row["end"], row.get("end_offset")),
             scaled(row["asleep_min"], 1 / 60),
             awake_min=row.get("awake_min"),
             where=where,
@@ -42,14 +40,16 @@ def _stages(family: Family, rows: list[Located]) -> None:
 def _scores(family: Family, rows: list[Located]) -> None:
     for where, row in rows:
         score = {"sleep_score": scaled(measured(row, "score"), 1, 0)}
-        family.scores[row["id"] or where] = Day(_local(family, row, "end").date(), score, where)
+        family.scores[row["id"] or where] = Day(
+            _local(family, row["end"], row.get("end_offset")).date(), score, where
+        )
 
 
 def _exercises(family: Family, rows: list[Located]) -> None:
     for where, row in rows:
         start, end = utc_as_local(row["start"], UTC), utc_as_local(row["end"], UTC)
         family.workouts[start] = Workout(
-            _local(family, row, "start"),
+            _local(family, row["start"], row.get("start_offset")),
             sport_named(row["name"] or ""),
             duration_s=(end - start) / timedelta(seconds=1),
             distance_m=measured(row, "typed_mm", 1 / 1000) or measured(row, "mm", 1 / 1000),
@@ -71,7 +71,7 @@ def _steps(family: Family, rows: list[Located]) -> None:
 
 def _weights(family: Family, rows: list[Located]) -> None:
     for where, row in sorted(rows, key=lambda item: utc_as_local(item[1]["utc"], UTC)):
-        day = _local(family, row, "utc").date()
+        day = _local(family, row["utc"], row.get("utc_offset")).date()
         family.days.append(Day(day, {"weight_kg": measured(row, "grams", 1 / 1000)}, where))
 
 

@@ -1,11 +1,10 @@
 """The CSV that Garmin Connect's list of activities exports, in the account's language."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
-from typing import Any
 
 from sources.feeds import Feed
 from sources.fields import WORKOUT_FIELDS
@@ -13,7 +12,7 @@ from sources.files import amounts, dates, text
 from sources.files.cells import BOOLEANS, Column
 from sources.files.reader import Context, Member, Reader
 from sources.files.table import Layout
-from sources.records import Hint, Record, Rejection, Sport, Workout
+from sources.records import Hint, Record, Rejection, Workout
 from sources.sheets.recognition import vendors
 from sources.sports import indoors, other_sports, sport_named
 from sources.units import M_PER_FOOT, M_PER_MILE
@@ -98,7 +97,7 @@ def _read(member: Member, context: Context) -> Iterator[Record]:
     for where, row in table.rows:
         sport, written = sport_named(row["type"] or ""), row["time"] or "--"
         duration_s, distance_m = _duration_s(written), row.get("distance")
-        if distance_m and not _is_in_metres(row, sport, duration_s):
+        if distance_m and not _is_in_metres(distance_m, row["type"] or "", duration_s):
             distance_m = round(distance_m * (1000 if is_metric() else M_PER_MILE), 1)
         if duration_s is None and written != "--":
             duration_s = _duration_by_speed_s(written, distance_m)
@@ -140,10 +139,10 @@ def _duration_by_speed_s(written: str, distance_m: float | None) -> float | None
     return next(fits, None)
 
 
-def _is_in_metres(row: Mapping[str, Any], sport: Sport, duration_s: float | None) -> bool:
+def _is_in_metres(distance: float, kind: str, duration_s: float | None) -> bool:
     """Pool swims, track runs and rowing are in metres, in an account that uses miles too."""
-    distance: float = row["distance"]
-    if sport == "swim" or (sport == "run" and _TRACK.search(row["type"])):
+    sport = sport_named(kind)
+    if sport == "swim" or (sport == "run" and _TRACK.search(kind)):
         return distance >= amounts.LEAST_IN_METRES
     return amounts.is_in_metres(distance, duration_s)
 

@@ -8,11 +8,10 @@ import io
 import struct
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from typing import Any
 
 from sources.errors import InputError
 
-Message = dict[str, Any]
+Message = dict[str, object]
 
 _FILE_ID = 0
 _COMPRESSED, _DEFINITION, _HAS_DEVELOPER_FIELDS = 0x80, 0x40, 0x20

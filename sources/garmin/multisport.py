@@ -20,7 +20,7 @@ def with_legs(listed: list[Any], details: Callable[[int], Any] = lambda _: None)
             yield from _legs(event, int(number), details) or [activity]
 
 
-def _legs(event: Item, number: int, details: Callable[[int], Any]) -> list[dict[str, Any]]:
+def _legs(event: Item, number: int, details: Callable[[int], Any]) -> list[dict[str, object]]:
     ids = event.items("childIds") or Item(details(number), "").items("metadataDTO", "childIds")
     legs = [Item(details(one.data), "") for one in ids[:_MAX_LEGS] if isinstance(one.data, int)]
     if not all(leg.text("summaryDTO", "startTimeLocal") for leg in legs):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from datetime import date, datetime, timedelta
 from typing import Any
 
-from sources.fields import FIELDS
+from sources.fields import FIELDS, Value
 from sources.files.dates import parse_moment
 from sources.items import Item, objects
 from sources.mappings import as_date, as_wall_time, is_number, scaled, total
@@ -50,7 +50,7 @@ def moment(value: object) -> datetime | None:
         return None
 
 
-def day(item: Item, values: Mapping[str, Any], *date_path: str) -> Iterator[Record]:
+def day(item: Item, values: Mapping[str, Value | None], *date_path: str) -> Iterator[Record]:
     """Nothing for a record without values, which need not be dated."""
     if all(value is None for value in values.values()):
         return
@@ -133,7 +133,7 @@ def activity(item: Item, type_key: str, **measures: Any) -> Iterator[Record]:
         yield Day(start.date(), {"vo2max": vo2max}, item.where)
 
 
-def skin_temperature(value: Any) -> dict[str, Any]:
+def skin_temperature(value: Value | None) -> dict[str, Value | None]:
     """Garmin does not say whether this is a deviation, but the two are far apart."""
     is_absolute = is_number(value) and not FIELDS["skin_temp_c"].problem(value)
     return {"skin_temp_c" if is_absolute else "skin_temp_deviation_c": value}

@@ -126,7 +126,7 @@ def sport_of(activity_type: object) -> Sport:
     return next(found, sport_of_type(name))
 
 
-def _vigorous_min(row: Mapping[str, Any]) -> Any:
+def _vigorous_min(row: Mapping[str, object]) -> Any:
     zones = row.get("icu_hr_zone_times")
     seconds = zones[3:] if isinstance(zones, list) else map(row.get, VIGOROUS_ZONE_COLUMNS)
     return scaled(total(seconds), 1 / 60, 2)

@@ -65,7 +65,7 @@ def _sleep(where: str, period: Mapping[str, Any], day: date) -> Sleep:
     )
 
 
-def _asleep_s(period: Mapping[str, Any]) -> Any:
+def _asleep_s(period: Mapping[str, object]) -> object:
     stated = period.get("total_sleep_duration")
     if stated is None and all(stage in period for stage in STAGES):
         return total(period[stage] for stage in STAGES)
@@ -117,7 +117,7 @@ def rest_modes(periods: Iterable[Located]) -> Iterator[Record]:
             yield StatusSpan("unwell", first, last, where)
 
 
-def _undated(where: str, row: Mapping[str, Any]) -> Rejection:
+def _undated(where: str, row: Mapping[str, object]) -> Rejection:
     return Rejection(where, "day", str(row.get("day")), "must be a date")
 
 
