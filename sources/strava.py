@@ -15,6 +15,7 @@ from sources.files.table import Layout
 from sources.files.text import Line, key_of
 from sources.mappings import scaled, utc_as_local
 from sources.records import Hint, Record, Workout
+from sources.sheets.recognition import DATE
 from sources.sports import indoors, other_sports, sport_named
 
 _SECONDS, _METRES = WORKOUT_FIELDS["duration_s"], WORKOUT_FIELDS["distance_m"]
@@ -49,7 +50,11 @@ def _found(member: Member) -> tuple[Line, Layout] | None:
     # The short tables of 2019 end with each activity's file, in any language.
     names_files = any(line.cells[-1].startswith("activities/") for line in lines)
     for line in lines:
-        if _ID.search(line.keys[0]) or _DATE.search(line.keys[0]):
+        # With its id deleted, the list opens with a heading such as "Fecha de la actividad".
+        opens = _ID.search(line.keys[0]) or (
+            _DATE.search(line.keys[0]) and line.keys[0] not in DATE.names
+        )
+        if opens or "activitydate" in line.keys:
             names = tuple(_TAG.sub("", cell) for cell in line.cells)
             header = replace(line, cells=names, keys=tuple(map(key_of, names)))
             if places := _by_name(header.keys) or _by_order(header.keys, names_files):
