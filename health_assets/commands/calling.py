@@ -1,13 +1,16 @@
 """Running a declared command, the same way for the CLI and for MCP."""
 
 import errno
-from collections.abc import Mapping
+import logging
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 from health_assets.base.home import Home
 from health_assets.commands.registry import Command, Reply
-from health_assets.store import activity
+from health_assets.store import activity, journal
 from sources.errors import Exit, HaiError, InputError
 
+log = logging.getLogger(__name__)
 _ADVICE = {
     errno.ENOSPC: "Free some disk space and try again.",
     errno.EDQUOT: "Free some disk space and try again.",
@@ -29,7 +32,7 @@ def call(declared: Command, arguments: Mapping[str, object]) -> Reply:
         finish_restore(home)
     exit_code = Exit.INTERNAL
     try:
-        reply = declared.function(**arguments)
+        reply = _answered(declared, arguments)
         exit_code = reply.exit
         if declared.mutation == "writes-config":
             from health_assets.actions.schedule.timer import follow_settings
@@ -46,6 +49,32 @@ def call(declared: Command, arguments: Mapping[str, object]) -> Reply:
         if declared.mutation != "read-only" and exit_code != Exit.USER_INPUT:
             activity.record(home, "commands", command=declared.name, exit=exit_code)
     return reply
+
+
+def _answered(declared: Command, arguments: Mapping[str, object]) -> Reply:
+    """Once its entry is in the journal a command has succeeded. A failure would invite a repeat."""
+    with journal.watched() as appended:
+        try:
+            return declared.function(**arguments)
+        except (HaiError, OSError) as error:
+            if not appended:
+                raise
+            said = _saved_but(error)
+    log.warning("%s", said)
+    return Reply({"saved": True, "submission_id": appended[0].id, "warning": said}, "Saved.")
+
+
+@contextmanager
+def afterwards() -> Iterator[None]:
+    """For steps that follow a change which is stored already, such as a refresh of the tables."""
+    try:
+        yield
+    except (HaiError, OSError) as error:
+        log.warning("%s", _saved_but(error))
+
+
+def _saved_but(error: Exception) -> str:
+    return f"That is saved, but what follows it could not be done. {explained(error).message}"
 
 
 def explained(error: Exception) -> HaiError:

@@ -1,7 +1,6 @@
 """Merging the copy of the journal that a sync tool leaves when two machines wrote to it."""
 
 import heapq
-import logging
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -10,7 +9,7 @@ from pathlib import Path
 from health_assets.base.files import write_atomically
 from health_assets.base.home import Home
 from health_assets.ledger.kinds import giving
-from health_assets.store import damaged, journal
+from health_assets.store import damaged, journal, plan_ids
 from health_assets.store.database import locked
 from health_assets.store.journal import Entry, Line
 
@@ -26,7 +25,6 @@ _SUBJECTS = {
     "override": ("date", "cause"),
     "weekly_adjustment": ("date", "dimension"),
 }
-log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -60,11 +58,8 @@ def merge(home: Home) -> Merged:
 def _joined(ours: list[Line], theirs: list[Entry]) -> tuple[list[bytes], int]:
     """In order of time, from where the two parted. A line that need not change keeps its bytes."""
     held = {line.entry.id: line.entry for line in ours if line.entry}
+    theirs = list(plan_ids.beside(list(held.values()), theirs))
     new = {entry.id: entry for entry in theirs if entry.id not in held}
-    # A plan's id is its day and version, so both machines can have used it.
-    for day in sorted({e.date for e in theirs if e.kind == "plan" and held.get(e.id, e) != e}):
-        log.warning("%s was planned on both machines. The copy's plans stay in damaged/.", day)
-        new = {id: e for id, e in new.items() if (e.kind, e.date) != ("plan", day)}
     apart = held.keys() ^ {entry.id for entry in theirs}
     parted = next((n for n, at in enumerate(ours) if at.entry and at.entry.id in apart), len(ours))
     arriving = (Line(0, journal.encode(entry), entry) for entry in new.values())
@@ -97,7 +92,9 @@ class _Chains:
         about, corrected = self._seen.get(entry.supersedes or "", (subject(entry), None))
         head = self._heads.get(about)
         forks = head and head.id != entry.supersedes and self._apart & {head.id, entry.id}
-        if head and forks and head.kind != "undo":
+        if head and forks and entry.kind == "plan":
+            entry = plan_ids.following(entry, head.id)
+        elif head and forks and head.kind != "undo":
             entry = replace(entry, supersedes=head.id, data=_with_additions(entry, head, corrected))
         self._seen[entry.id], self._heads[about] = (about, entry), entry
         return entry

@@ -7,6 +7,8 @@ import os
 import re
 import zlib
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
@@ -24,6 +26,7 @@ DEFAULT_ACTOR = "hai_cli_direct"
 _CHECKSUM = re.compile(rb', "crc": "([0-9a-f]{8})"}')
 _CHECKSUM_BYTES = len(b', "crc": "00000000"}')
 _START = re.compile(rb'{"v": \d+, "id": ')
+_WATCHER: ContextVar["list[Entry]"] = ContextVar("appended")
 log = logging.getLogger(__name__)
 
 
@@ -74,6 +77,18 @@ def append(home: Home, entries: Sequence[Entry]) -> None:
             raise
     if size == 0:
         sync_folder(home.journal_dir)
+    _WATCHER.get([]).extend(entries)
+
+
+@contextmanager
+def watched() -> Iterator[list[Entry]]:
+    """Gives the entries appended within the block. A block inside it keeps its own to itself."""
+    appended: list[Entry] = []
+    token = _WATCHER.set(appended)
+    try:
+        yield appended
+    finally:
+        _WATCHER.reset(token)
 
 
 def read(home: Home, offset: int = 0, lines_before: int = 0) -> Iterator[Line]:

@@ -5,13 +5,14 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 import duckdb
 
 from health_assets.base.files import write_atomically
 from health_assets.base.home import Home
-from health_assets.store import damaged, journal
+from health_assets.store import damaged, journal, plan_ids
 from health_assets.store.journal import Entry
 
 MEND = "hai state reproject --mend-journal"
@@ -44,9 +45,18 @@ def names(entries: Iterable[Entry | None]) -> set[Name]:
     return {(entry.id, entry.recorded_at) for entry in entries if entry}
 
 
+def lacking(held: set[Name], written: set[Name]) -> int:
+    """How many of those held are not written. A merge may have given a plan another version."""
+    only_held, only_written = (
+        Counter((plan_ids.unversioned(id), at) for id, at in each)
+        for each in (held - written, written - held)
+    )
+    return (only_held - only_written).total()
+
+
 def save(home: Home, db: duckdb.DuckDBPyConnection, *, quietly: bool = False) -> Path | None:
     """Set the database's whole copy aside, if the journal lacks any of it."""
-    if not (lost := len(held_names(db) - names(line.entry for line in journal.read(home)))):
+    if not (lost := lacking(held_names(db), names(line.entry for line in journal.read(home)))):
         return None
     kept = damaged.keep(home, COPY, ".jsonl", b"".join(map(journal.encode, held_entries(db))))
     log.log(
@@ -94,22 +104,25 @@ def mend(home: Home) -> tuple[int, list[Path]]:
 
 def _merged(copied: list[Entry], written: list[Entry]) -> list[Entry]:
     """The copy gives the order. What was written since the loss follows it, and so stands."""
-    old, new = dict(_keyed(copied)), dict(_keyed(written))
-    since = [entry for key, entry in new.items() if key not in old]
-    # A plan's id is its day and version, so one issued since may have taken a lost plan's.
-    ids = {entry.id for entry in copied}
-    for day in sorted({e.date for e in since if e.kind == "plan" and e.id in ids}):
-        log.warning("%s was planned again after the loss. Its lost plans stay in damaged/.", day)
-        old = {k: e for k, e in old.items() if k in new or (e.kind, e.date) != ("plan", day)}
+    old, new = dict(_keyed(plan_ids.beside(written, copied))), dict(_keyed(written))
     standing = (new.get(key, entry) for key, entry in old.items())
     successors = {entry.supersedes: entry.id for entry in standing if entry.supersedes}
     for key, entry in new.items():
+        if entry.kind == "plan":
+            continue
         # A correction made since must follow a lost correction of the same entry, or they fork.
         head, passed = entry.supersedes, {entry.id}
         while key not in old and head in successors and successors[head] not in passed:
             passed.add(head := successors[head])
         new[key] = replace(entry, supersedes=head)
-    return list((old | new).values())
+    merged = old | new
+    latest: dict[date, str] = {}
+    for key, entry in merged.items():
+        if entry.kind == "plan":
+            if entry.date in latest:
+                merged[key] = plan_ids.following(entry, latest[entry.date])
+            latest[entry.date] = entry.id
+    return list(merged.values())
 
 
 def _keyed(entries: Iterable[Entry]) -> Iterator[tuple[tuple[str, str, int], Entry]]:

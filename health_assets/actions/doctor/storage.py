@@ -60,12 +60,11 @@ def journal_check(home: Home) -> Check:
             bad += [line.number] if line.damaged and not torn else []
     except InputError as error:
         return Check("fail", error.message, "Upgrade health-assets.", facts)
-    entries, lost = len(written), len(_held_names(home) - written)
-    ids = {id for id, _ in written}
+    entries, lost = len(written), rescue.lacking(_held_names(home), written)
     conflicted = {
         path: lacking
         for path in journal.conflicted_copies(home)
-        if (lacking := len({entry.id for entry in journal.entries_in(path)} - ids))
+        if (lacking := rescue.lacking(rescue.names(journal.entries_in(path)), written))
     }
     facts |= {"entries": entries, "damaged_lines": bad, "torn": torn, "lost_entries": lost}
     facts["conflicted_copies"] = list(conflicted)
@@ -82,7 +81,7 @@ def journal_check(home: Home) -> Check:
             "fail", reason, f"Check --base-dir and HAI_BASE_DIR, or run `{rescue.MEND}`.", facts
         )
     for path in rescue.copies(home):
-        if lacking := len(rescue.names(journal.entries_in(path)) - written):
+        if lacking := rescue.lacking(rescue.names(journal.entries_in(path)), written):
             reason = f"The journal lacks {lacking} of the entries in {path}."
             return Check("warn", reason, f"{mend} If you removed them, delete that file.", facts)
     if torn:

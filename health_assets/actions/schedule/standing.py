@@ -55,8 +55,8 @@ def standing(home: Home) -> Standing:
     return Standing(
         installed,
         system.files if installed else [],
-        run and clock.local(home, run.at),
-        run and run.outcome,
+        clock.local(home, run.at) if run else None,
+        run.outcome if run else None,
         bool(run and run.waiting),
         next((at for at in calls if at > now), calls[0] + _DAY) if running else None,
         credentials.is_configured(home, notify.ADDRESS),

@@ -10,6 +10,7 @@ import typer
 from health_assets.base import clock
 from health_assets.base.home import Home
 from health_assets.base.output import printable, say
+from health_assets.commands.calling import afterwards
 from health_assets.commands.registry import Reply, command
 from sources.errors import Exit
 from sources.units import Units
@@ -49,7 +50,8 @@ def import_(
     if not report.read_any:
         log.warning("%s", report.as_text())
         return Reply(report.as_json(), "", Exit.USER_INPUT)
-    with fresh_store(home) as store:
+    flags, odd = list[str](), list[str]()
+    with afterwards(), fresh_store(home) as store:
         flags = flagged_lines(home)
         odd = doubts_on(store, {day for file in report.files if file.sets for day in file.dates})
     lines = [report.as_text(), *odd, *flags, _next_step(home, report)]

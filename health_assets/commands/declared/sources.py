@@ -5,6 +5,7 @@ import typer
 
 from health_assets.base.home import Home
 from health_assets.base.output import columns
+from health_assets.commands.calling import afterwards
 from health_assets.commands.registry import Reply, command
 from sources.errors import Exit
 from sources.feeds import SOURCE_LABELS
@@ -57,7 +58,7 @@ def forget(
 
     source = held.source_named(name)
     aside = (held.bring_back if undo else held.forget)(home, source)
-    with fresh_store(home):
+    with afterwards(), fresh_store(home):
         pass
     if undo:
         said = f"The records of {SOURCE_LABELS[source]} are back."

@@ -7,6 +7,7 @@ from pathlib import Path
 from health_assets.base import clock
 from health_assets.base.home import Home
 from health_assets.ingest.report import ImportReport
+from health_assets.store import journal
 from sources.files.archives import is_litter
 from sources.files.reader import AskUnits, Context, DateOrder, Progress
 from sources.units import Units
@@ -32,14 +33,16 @@ def import_paths(
     fields = load_settings(home).evidence_fields()
     context = Context(clock.zone(home), clock.today(home), fields, units, date_order)
     importer = Importer(home, context, ask_units, progress, dropped=quiet is not None)
-    for path in dict.fromkeys(map(Path, paths)):
-        if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where access is denied)
-            importer.add_folder(path, files_under(path, on_error=importer.fail))
-        else:
-            importer.add_file(path, named=True)
-    for path in quiet or ():
-        importer.add_file(path, named=False)
-    return importer.finish()
+    # A calendar that is stored on the way does not mean that the whole command has succeeded.
+    with journal.watched():
+        for path in dict.fromkeys(map(Path, paths)):
+            if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where access is denied)
+                importer.add_folder(path, files_under(path, on_error=importer.fail))
+            else:
+                importer.add_file(path, named=True)
+        for path in quiet or ():
+            importer.add_file(path, named=False)
+        return importer.finish()
 
 
 def files_under(

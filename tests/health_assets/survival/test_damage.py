@@ -163,8 +163,11 @@ def test_a_plan_issued_since_the_loss_stands(hai, lived_in):
     hai("intake", "readiness", "--soreness", "high", "--energy", "low", *REST)
     hai("synthesize")
     shown = held(lived_in)[-1]
-    assert "planned again" in hai(*MEND).err
-    assert [entry for entry in held(lived_in) if entry.kind == "plan"] == [shown]
+    assert hai(*MEND).code == 0
+    plans = [entry for entry in held(lived_in) if entry.kind == "plan"]
+    assert [plan.id[-3:] for plan in plans] == ["_v2", "_v3", shown.id[-3:]]
+    assert_one_chain(plans)
+    assert plans[-1].data["recommendations"] == shown.data["recommendations"]
     assert written in set_aside(lived_in)
 
 

@@ -7,7 +7,8 @@ import shutil
 import signal
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from datetime import timedelta
 
 import pytest
 
@@ -114,3 +115,62 @@ def test_a_read_only_home_can_be_examined_and_moved(hai, lived_in, tmp_path, mon
     assert (saved.returncode, saved.stderr) == (0, "")
     monkeypatch.setenv("HAI_HOME", str(tmp_path / "new"))
     assert hai("restore", tmp_path / "backup.zip").json["entries"] == len(entries)
+
+
+GYM = "intake gym --session-id am --exercise squat --set-number 1 --weight-kg 300 --reps 5"
+SAVING = [
+    "intake status injured --sport run",
+    "intake log --set energy_level=7 weight_kg=49",
+    "intake nutrition --calories 2450 --protein-g 140 --carbs-g 300 --fat-g 75",
+    "intake readiness --soreness high --energy low --planned-session-type tempo",
+    "intake stress --score 4",
+    "intake exercise --name X --primary-muscle-group back --category compound --equipment cable",
+    GYM,
+    "intake undo",
+    "memory set --category goal --value Marathon",
+    "calendar add TOMORROW --sport ride --intensity long",
+    "review record --followed yes --as-of TODAY",
+    "review adjust --dimension output --points 2 --reason Teaching",
+    "override hrv_recovery_alert --reason Strap",
+    "synthesize",
+    "daily",
+    "sources forget SOURCE",
+    "import DAYS",
+    "config set profile.timezone UTC",
+    "share set sleep on",
+    "restore BACKUP --force",
+]
+
+
+@pytest.mark.parametrize("line", SAVING)
+def test_a_disk_that_fills_after_the_change_does_not_make_it_a_failure(
+    hai, lived_in, tmp_path, today, monkeypatch, line
+):
+    def truth():
+        paths = (
+            lived_in.journal_path,
+            lived_in.settings_path,
+            *lived_in.raw_dir.glob("*/*.parquet"),
+        )
+        return [(path, path.stat().st_mtime_ns) for path in paths if path.exists()]
+
+    def filling(step):
+        def take(*arguments, **options):
+            done = step(*arguments, **options)
+            if truth() != before and not lived_in.restoring_dir.exists() and not filled:
+                filled.append(disk.enter_context(no_file_beyond(0)))
+            return done
+
+        return take
+
+    (days := tmp_path / "days.csv").write_text(f"date,weight_kg\n{today},71\n")
+    words = {"TOMORROW": today + timedelta(1), "DAYS": days, "BACKUP": tmp_path / "b.zip"}
+    words["TODAY"], words["SOURCE"] = today, next(lived_in.raw_dir.iterdir()).name
+    hai("backup", words["BACKUP"])
+    hai("intake", "log", "--set", "hrv_rmssd_ms=15")
+    before, filled = truth(), []
+    with ExitStack() as disk, monkeypatch.context() as patch:
+        for name in ("fsync", "rename", "rmdir"):
+            patch.setattr(os, name, filling(getattr(os, name)))
+        done = hai(*(words.get(word, word) for word in line.split()))
+    assert filled and done.code == 0, done.err

@@ -67,15 +67,43 @@ def test_a_conflicted_copy_is_found_and_merged(hai, home, apart, loser):
     assert [day[name] for name in names] == [4, 12, 6, 1500]
 
 
-def test_a_day_planned_on_both_keeps_this_machines_plan(hai, home, apart):
+@pytest.mark.parametrize("loser", ["other", "here"])
+@pytest.mark.parametrize("later", ["other", "here"])
+def test_a_day_planned_on_both_keeps_both_plans(hai, home, today, apart, loser, later):
+    def plans():
+        return [entry for entry in held(home) if entry.kind == "plan"]
+
     hai(*NOTE)
-    night = ("intake", "log", "--set", "sleep_hours=3")
-    theirs = apart(("here", "synthesize"), ("other", *night), ("other", "synthesize"))
-    plans = [entry for entry in held(home) if entry.kind == "plan"]
-    shutil.copy(theirs, home.journal_dir / "journal.sync-conflict-20260314-070000-ABCDEFG.jsonl")
-    assert "planned on both" in hai(*MEND).err
-    assert [entry for entry in held(home) if entry.kind == "plan"] == plans
-    assert hai("synthesize").json["daily_plan_id"].endswith("_v2")
+    review = ("other", "review", "record", "--followed", "no", "--as-of", today)
+    turns = {
+        "here": [("here", "synthesize")],
+        "other": [
+            ("other", "intake", "log", "--set", "sleep_hours=3"),
+            ("other", "synthesize"),
+            review,
+        ],
+    }
+    last = turns.pop(later)
+    theirs = apart(*turns.popitem()[1], ("here", *NOTE), ("here", *NOTE), *last)
+    copy = home.journal_dir / "journal.sync-conflict-20260314-070000-ABCDEFG.jsonl"
+    if loser == "here":
+        home.journal_path.rename(copy)
+    shutil.copy(theirs, home.journal_path if loser == "here" else copy)
+    content = copy.read_bytes()
+    assert hai(*MEND).code == 0 and faults(hai) == {}
+
+    first, second = merged = plans()
+    assert_one_chain(merged)
+    assert second.data["supersedes"] == first.id != second.id
+    resting = second if later == "other" else first
+    assert [plan.data["verdict"] == "rest" for plan in merged] == [p is resting for p in merged]
+    (outcome,) = (entry.data for entry in held(home) if entry.kind == "outcome")
+    assert outcome["recommendation_id"] in str(resting.data["recommendations"]).split("'")
+
+    copy.write_bytes(content)
+    assert hai(*MEND).code == 0 and plans() == merged
+    hai("intake", "status", "unwell")
+    assert hai("synthesize").json["daily_plan_id"].endswith("_v3")
 
 
 @pytest.mark.parametrize("name", ["journal/journal 2.jsonl", "journal (1)/journal.jsonl"])
