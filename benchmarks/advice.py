@@ -1,10 +1,11 @@
-"""How often real people are told to rest, and whether bad mornings planted among theirs are caught.
+"""How the mornings that we hold back were rated, how often people are told to rest, and whether
+bad mornings planted among theirs are caught.
 
     python -m benchmarks.advice [COHORT]
 
-COHORT holds lifesnaps/*.csv and whoop/*/. It is other people's health data, so it is not part of
-the project. Each person is imported into a home of their own, with the default settings and no
-check-in. The exit code is 1 if a figure misses its aim.
+COHORT holds soccermon/*.csv, lifesnaps/*.csv and whoop/*/. It is other people's health data, so it
+is not part of the project. Each person is imported into a home of their own, with the default
+settings and no check-in. The exit code is 1 if a figure misses its aim.
 """
 
 import operator
@@ -32,9 +33,13 @@ ZONES = {"w4": "America/Los_Angeles", "w5": "Europe/Istanbul"}
 WHOOP_RED_TO, WHOOP_GREEN_FROM = 33, 67
 FIRST_NIGHT = 15
 PLANTED_EVERY_DAYS = 10
+WORST_FROM_SD = -1.5
+GROUPS = ("soccermon/s*.csv", "lifesnaps/*.csv", "whoop/*/")
 
 VERDICT, SCORE = pl.col("verdict"), pl.col("training_readiness")
 REST, GO = VERDICT == "rest", VERDICT == "go"
+HELD_BACK, RATED = VERDICT.is_in(["easy", "rest"]), pl.col("rated_sd")
+WORST = RATED <= WORST_FROM_SD
 
 
 @dataclass(frozen=True)
@@ -138,7 +143,7 @@ class Figure:
     is_share: bool = True
 
     def row(self) -> tuple[str, ...]:
-        value, aim = (f"{n:.1%}" if self.is_share else f"{n:g}" for n in (self.value, self.aim))
+        value, aim = (f"{n:.1%}" if self.is_share else f"{n:.3g}" for n in (self.value, self.aim))
         side = "at most" if self.meets is operator.le else "at least"
         return self.label, value, f"{side} {aim}", "" if self.is_met else "MISSED"
 
@@ -147,28 +152,66 @@ class Figure:
         return self.meets(self.value, self.aim)
 
 
-def _share(mornings: pl.DataFrame, holds: pl.Expr) -> float:
+def _mean(mornings: pl.DataFrame, holds: pl.Expr) -> float:
     return float(mornings.select(holds.mean()).item())
+
+
+def rated_mornings(players: list[Person], ratings_csv: Path) -> pl.DataFrame:
+    """Each player's own readiness, which the rules never see, in SDs from her own mean."""
+    readiness = pl.col("readiness")
+    ratings = pl.read_csv(ratings_csv, try_parse_dates=True).drop_nulls()
+    ratings = ratings.with_columns(
+        rated_sd=((readiness - readiness.mean()) / readiness.std()).over("player")
+    )
+    each = (who.mornings().with_columns(player=pl.lit(who.name)) for who in players)
+    return pl.concat(each).join(ratings.filter(RATED.is_finite()), on=["player", "date"])
+
+
+def _rated_lower_sd(held: pl.DataFrame, rated: pl.DataFrame) -> float:
+    return _mean(rated.filter(~HELD_BACK), RATED) - _mean(held, RATED)
+
+
+def outcomes(rated: pl.DataFrame) -> Iterator[Figure]:
+    worst, players = rated.filter(WORST), rated["player"].n_unique()
+    label = f"SoccerMon, {players} players: held back, of {rated.height} mornings"
+    yield Figure(label, _mean(rated, HELD_BACK), 0.17, operator.le)
+    yield Figure(f"  of their {worst.height} worst", _mean(worst, HELD_BACK), 0.28, operator.ge)
+    lower = _rated_lower_sd(rated.filter(HELD_BACK), rated)
+    yield Figure("  rated lower than the others, SD", lower, 0.4, operator.ge, is_share=False)
+
+
+def by_rule(rated: pl.DataFrame) -> Iterator[tuple[str, ...]]:
+    """Each morning that was held back counts for the one rule that decided it."""
+    yield "Rule", "Mornings", "Of all", "Of the worst", "Rated lower, SD"
+    worst = rated.filter(WORST).height
+    for held in sorted(rated.filter(HELD_BACK).partition_by("decided_by"), key=len, reverse=True):
+        yield (
+            held["decided_by"][0],
+            str(held.height),
+            f"{held.height / rated.height:.1%}",
+            f"{held.filter(WORST).height / worst:.1%}",
+            f"{_rated_lower_sd(held, rated):.2f}",
+        )
 
 
 def figures(fitbit: list[Person], whoop: list[Person]) -> Iterator[Figure]:
     at_most, at_least = operator.le, operator.ge
     each = [who.mornings() for who in fitbit]
-    rests = [_share(mornings, REST) for mornings in each]
+    rests = [_mean(mornings, REST) for mornings in each]
     longest = max(mornings.select(rolling.streak(REST).max()).item() for mornings in each)
     rarely = sum(rest <= 0.15 for rest in rests) / len(rests)
     yield Figure(f"LifeSnaps, {len(each)} people: median rest", median(rests), 0.10, at_most)
-    yield Figure("  median go", median(_share(m, GO) for m in each), 0.60, at_least)
+    yield Figure("  median go", median(_mean(m, GO) for m in each), 0.60, at_least)
     yield Figure("  people who rest on at most 15%", rarely, 0.80, at_least)
     yield Figure("  longest run of rest, mornings", longest, 7, at_most, is_share=False)
     each = [who.mornings() for who in whoop]
     pooled = pl.concat(mornings.select(VERDICT, SCORE) for mornings in each)
     red, green = pooled.filter(SCORE.le(WHOOP_RED_TO)), pooled.filter(SCORE.ge(WHOOP_GREEN_FROM))
-    rest = median(_share(mornings, REST) for mornings in each)
+    rest = median(_mean(mornings, REST) for mornings in each)
     yield Figure(f"WHOOP, {len(each)} people: median rest", rest, 0.10, at_most)
-    yield Figure(f"  go on its {red.height} red mornings", _share(red, GO), 0.10, at_most)
-    yield Figure(f"  go on its {green.height} green mornings", _share(green, GO), 0.80, at_least)
-    yield Figure("  rest on its green mornings", _share(green, REST), 0.03, at_most)
+    yield Figure(f"  go on its {red.height} red mornings", _mean(red, GO), 0.10, at_most)
+    yield Figure(f"  go on its {green.height} green mornings", _mean(green, GO), 0.80, at_least)
+    yield Figure("  rest on its green mornings", _mean(green, REST), 0.03, at_most)
     for plant in PLANTS:
         caught = pl.concat(plant.outcomes(who) for who in (*fitbit, *whoop))
         yield Figure(f"{plant.label} ({caught.len()})", caught.sum() / caught.len(), 0.95, at_least)
@@ -176,12 +219,15 @@ def figures(fitbit: list[Person], whoop: list[Person]) -> Iterator[Figure]:
 
 def main() -> None:
     cohort = Path(sys.argv[1]) if len(sys.argv) > 1 else COHORT
-    groups = [sorted(cohort.glob(pattern)) for pattern in ("lifesnaps/*.csv", "whoop/*/")]
+    groups = [sorted(cohort.glob(pattern)) for pattern in GROUPS]
     if not all(groups):
-        sys.exit(f"{cohort} lacks lifesnaps/*.csv or whoop/*/. Name the cohort's folder.")
+        sys.exit(f"{cohort} lacks one of {', '.join(GROUPS)}. Name the cohort's folder.")
     with tempfile.TemporaryDirectory() as folder:
-        found = list(figures(*([person(path, Path(folder)) for path in paths] for paths in groups)))
+        players, *wearers = ([person(path, Path(folder)) for path in paths] for paths in groups)
+        rated = rated_mornings(players, cohort / "soccermon" / "ratings.csv")
+        found = [*outcomes(rated), *figures(*wearers)]
     print(columns([("Figure", "Measured", "Aim", ""), *(figure.row() for figure in found)]))
+    print(f"\n{columns(list(by_rule(rated)))}")
     sys.exit(0 if all(figure.is_met for figure in found) else 1)
 
 
