@@ -1,7 +1,8 @@
 """The calendars of Runna, TrainingPeaks, TrainerRoad, Garmin and intervals.icu."""
 
 import json
-from datetime import date, timedelta
+from dataclasses import replace
+from datetime import UTC, date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -10,6 +11,7 @@ from sources import ical
 from sources.errors import InputError
 from sources.intervals_icu.calendar import session_of
 from sources.items import Item
+from sources.sessions import Session
 from tests.support.calendars import event, ics
 from tests.support.tables import evidence, save
 
@@ -161,3 +163,10 @@ def test_intervals_icus_title_distance_and_allowed_sports(hai, home, today, tmp_
     row = hai("export", "calendar").json[0]
     assert (row["title"], row["distance_m"]) == ("Harbour loop", 9000)
     assert evidence(home, today)["injured_sports"] == ["row", "run"]
+
+
+def test_our_own_export_keeps_a_races_distance_and_goal():
+    race = Session(TODAY, "run", "race", 95, title="Spring half", priority="A", session_id="ses-1")
+    race = replace(race, distance_m=21_097.5, goal_time_s=5700)
+    content = ical.write([race], str, datetime(2026, 3, 1, tzinfo=UTC))
+    assert ical.read(content, ZoneInfo("UTC"), TODAY).sessions == [race]

@@ -4,8 +4,12 @@ import json
 import random
 from datetime import timedelta
 
+from health_assets.pipeline.refresh import fresh_store
+from health_assets.reports.period.report import Period
+from health_assets.reports.period.text import report_on
 from health_assets.settings.load import load_settings
 from health_assets.sharing.facts import read_facts
+from health_assets.web.charts import charts
 from tests.support.tables import save
 
 
@@ -33,3 +37,13 @@ def test_another_device_is_not_compared_with_the_last(hai, today, tmp_path):
     hai("import", sheet, save(tmp_path / "garmin.json", json.dumps({"dailySleepDTO": night})))
     yesterday, last = hai("export", "signals", "--from", today - timedelta(1)).json
     assert (yesterday["sleep_deep_z_30d"] < 0, last["sleep_deep_z_30d"]) == (True, None)
+
+
+def test_trends_draws_the_stages_that_are_known(hai, home, today, tmp_path):
+    lines = (f"{today - timedelta(back)},7.5,90" for back in range(6))
+    hai("import", save(tmp_path / "a.csv", "\n".join(["date,sleep_hours,sleep_rem_min", *lines])))
+    settings, period = load_settings(home), Period(today - timedelta(27), today)
+    with fresh_store(home) as store:
+        drawn = charts(store, settings, period.first, report_on(store, settings, period))
+    stages = {chart.name: chart.summary for chart in drawn if chart.unit == "min"}
+    assert stages == {"rem": "1 h 30 min on average."}
