@@ -1,0 +1,1 @@
+"""Training zones and race predictions, for every day at once."""
