@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field, create_model
 from domains.lifting.settings import LiftingSettings
 from domains.signal_settings import SignalSettings
 from domains.vocabulary import DOMAIN_NAMES
+from domains.zones.settings import ZoneSettings
 from sources.fields import FIELDS
 from sources.settings import Section, SourceSettings
 
@@ -61,6 +62,7 @@ class DomainSettings(SourceSettings):
     week: Week = Field(
         default_factory=Week, description='Your usual sessions, as monday = "easy_z2"'
     )
+    zones: ZoneSettings = Field(default_factory=ZoneSettings)
     signals: SignalSettings = Field(default_factory=SignalSettings)
     lifting: LiftingSettings = Field(default_factory=LiftingSettings)
     classify: Classify = Field(default_factory=Classify)

@@ -159,10 +159,15 @@ WORKOUT_FIELDS = _by_name(
     Field("average_power_w", "A workout's mean power", 0, 2500, zero_is_unknown=True),
     Field("elevation_gain_m", "The height climbed in a workout", 0, 50_000),
     Field("indoor", "True for a treadmill, a trainer or a hall; else unknown", kind="boolean"),
+    Field("vendor_threshold_hr", "The vendor's threshold heart rate for that sport", 80, 230),
+    Field("vendor_threshold_m_s", "The vendor's threshold speed for running", 1, 7),
+    Field("vendor_ftp_w", "The vendor's threshold power for riding", 30, 700),
     Field("load", "A workout's load, on its source's scale", 0, 5000),
     Field("vigorous_min", "A workout's time in heart-rate zone 4 and above", 0, 1440),
     Field("hr_recovery_bpm", "The fall in heart rate a minute after a workout", 0, 150),
 )
+
+VENDOR_THRESHOLDS = tuple(name for name in WORKOUT_FIELDS if name.startswith("vendor_"))
 
 SET_FIELDS = _by_name(
     Field("exercise", "A lift's name, as it was logged", kind="text"),

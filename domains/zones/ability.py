@@ -63,7 +63,9 @@ def running(days: pl.DataFrame, runs: pl.DataFrame, settings: ZoneSettings) -> p
     by_day = (
         efforts.join(days, on="date")
         .group_by("date")
-        .agg(pl.mean("implied", "per_beat", "speed"), **{name: v.max() for name, v in proven.items()})
+        .agg(
+            pl.mean("implied", "per_beat", "speed"), **{name: v.max() for name, v in proven.items()}
+        )
     )
     return _with(days, by_day).select(
         "recent_runs",
@@ -80,7 +82,8 @@ def riding(days: pl.DataFrame, rides: pl.DataFrame, settings: ZoneSettings) -> p
     watts, seconds = pl.col("average_power_w"), pl.col("duration_s")
     measured = rides.filter(watts <= _MOST_WATTS, seconds >= _SHORTEST_RIDE_S)
     efforts = measured.join(days, on="date").with_columns(
-        effort=watts * (seconds / 3600) ** (RIEGEL - 1), implied=watts * _headroom(settings, pl.col("average_hr"))
+        effort=watts * (seconds / 3600) ** (RIEGEL - 1),
+        implied=watts * _headroom(settings, pl.col("average_hr")),
     )
     by_day = _sound(days, efforts).group_by("date").agg(pl.mean("implied"), pl.max("effort"))
     counted = _with(days, rides.group_by("date").agg(count=pl.len())).with_columns(fade=_faded())
@@ -113,7 +116,9 @@ def _sound(days: pl.DataFrame, efforts: pl.DataFrame) -> pl.DataFrame:
     return (
         efforts.join(before, on="date")
         .filter(pl.coalesce(against <= _FAULT, fits_others))
-        .with_columns(pl.when(fits_heart.fill_null(True)).then(pl.col("^(implied|per_beat|speed)$")))
+        .with_columns(
+            pl.when(fits_heart.fill_null(True)).then(pl.col("^(implied|per_beat|speed)$"))
+        )
     )
 
 

@@ -77,8 +77,10 @@ def _known(
     runs, rides = (workouts.filter(sport=sport) for sport in ("run", "ride"))
     stated = pl.concat(
         [
-            runs.select("date", run_hr="threshold_hr", speed="threshold_speed_m_s"),
-            rides.select("date", ride_hr="threshold_hr", ftp="ftp_w", rode=pl.lit(1.0)),
+            runs.select("date", run_hr="vendor_threshold_hr", speed="vendor_threshold_m_s"),
+            rides.select(
+                "date", ride_hr="vendor_threshold_hr", ftp="vendor_ftp_w", rode=pl.lit(1.0)
+            ),
             runs.select("date", ran=pl.lit(1.0)),
         ],
         how="diagonal",
@@ -178,7 +180,9 @@ def _band(sport: str, name: Zone, settings: ZoneSettings) -> pl.Expr:
         sport=pl.lit(sport),
         name=pl.lit(name),
         low_bpm=_to_nearest(low + 1, 1),
-        high_bpm=_to_nearest(pl.when(ceiling.is_between(low + 1, high)).then(ceiling).otherwise(high), 1),
+        high_bpm=_to_nearest(
+            pl.when(ceiling.is_between(low + 1, high)).then(ceiling).otherwise(high), 1
+        ),
         fast_s_per_km=_to_nearest(fast, 5),
         slow_s_per_km=_to_nearest(slow, 5),
         low_w=_to_nearest(low_w, 5),

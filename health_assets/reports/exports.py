@@ -62,6 +62,18 @@ def _calendar(store: Store, first: date, last: date) -> pl.DataFrame:
     return planned.drop("state", "until", "named_type")
 
 
+def _zones(store: Store, first: date, last: date) -> pl.DataFrame:
+    """A row for each date, sport and zone, with that day's predictions beside it."""
+    predicted = {
+        f"predicted_{name}_s": pl.col("predictions")
+        .list.get(place, null_on_oob=True)
+        .struct["seconds"]
+        for place, name in enumerate(("5k", "10k", "half", "marathon"))
+    }
+    days = tables.read(store, "zones", first, last).filter(pl.col("zones").list.len() > 0)
+    return days.select("date", "zones", **predicted).explode("zones").unnest("zones")
+
+
 def _plans(store: Store, first: date, last: date) -> pl.DataFrame:
     return pl.DataFrame(store.db.sql(_PLANS, params=[first, last]))
 
@@ -102,4 +114,5 @@ TABLES: dict[str, Callable[[Store, date, date], pl.DataFrame]] = {
     "sets": _stored("sets"),
     "workouts": _stored("workouts"),
     "calendar": _calendar,
+    "zones": _zones,
 }

@@ -1,7 +1,7 @@
 """Garmin's account export: the JSON files under DI_CONNECT, known by name or by their keys."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from fnmatch import fnmatch
 from functools import partial
@@ -15,10 +15,11 @@ from sources.garmin import values
 from sources.items import Item, each, keys_in, load, objects
 from sources.mappings import scaled, utc_as_local, utc_at_offset
 from sources.nights import nights
-from sources.records import Record
+from sources.records import Record, Workout
 
 # Each kind's file name, and keys that give a renamed file away. In the order of reading: the
-# daily summaries hold the UTC offsets that the nights lack.
+# daily summaries hold the UTC offsets that the nights lack, and the weights' file holds the runs'
+# thresholds.
 _KINDS: dict[str, tuple[str, set[str]]] = {
     "summaries": ("udsfile_*.json", {"calendarDate", "includesWellnessData"}),
     "sleep": ("*_sleepdata.json", {"sleepStartTimestampGMT", "sleepWindowConfirmationType"}),
@@ -31,6 +32,21 @@ _KINDS: dict[str, tuple[str, set[str]]] = {
 _HEALTH_METRICS = {"hrv_rmssd_ms": "HRV", "respiratory_rate": "RESPIRATION", "spo2_pct": "SPO2"}
 
 
+_THRESHOLD_IS_NEW = timedelta(days=28)
+_Thresholds = dict[datetime, tuple[float | None, float | None]]
+
+
+@dataclass
+class _Carried:
+    """What one kind of file holds for another. A threshold is a heart rate and a speed."""
+
+    offsets: dict[date, timedelta] = field(default_factory=dict)
+    thresholds: _THRESHOLD_IS_NEW = timedelta(days=28)
+
+
+_Thresholds = field(default_factory=dict)
+
+
 def _kind(member: Member) -> str | None:
     if member.file_name.startswith("._"):  # macOS's shadow of a file
         return None
@@ -41,34 +57,33 @@ def _kind(member: Member) -> str | None:
 
 
 def _each(members: Sequence[Member]) -> Iterator[tuple[Member, ReadFile]]:
-    offsets: dict[date, timedelta] = {}
+    carried = _Carried()
     kinds = {member: _kind(member) for member in members}
     for kind in _KINDS:
-        read = partial(_read, kind, offsets)
+        read = partial(_read, kind, carried)
         yield from ((member, read) for member in members if kinds[member] == kind)
 
 
-def _read(
-    kind: str, offsets: dict[date, timedelta], member: Member, context: Context
-) -> Iterator[Record]:
+def _read(kind: str, carried: _Carried, member: Member, context: Context) -> Iterator[Record]:
     rows = load(member)
     if not isinstance(rows, list):
         raise InputError("It holds no list of records. Download it again.")
-    return _Export(context.zone, offsets).records(kind, rows)
+    return _Export(context.zone, carried.offsets, carried.thresholds).records(kind, rows)
 
 
 @dataclass
 class _Export:
     zone: ZoneInfo
     offsets: dict[date, timedelta]
+    thresholds: _Thresholds
 
     def records(self, kind: str, rows: list[Any]) -> Iterator[Record]:
         if kind == "readiness":
             return values.readiness(rows)
         if kind == "sleep":
             return self._nights(rows)
-        readers = {"summaries": self._summary, "weights": _biometrics}
-        readers |= {"activities": _activities, "hrv": _health_status, "load": _load}
+        readers = {"summaries": self._summary, "weights": self._biometrics}
+        readers |= {"activities": self._activities, "hrv": _health_status, "load": _load}
         return each(rows, kind, readers[kind])
 
     def _summary(self, item: Item) -> Iterator[Record]:
@@ -106,11 +121,25 @@ class _Export:
         dated = values.moment(item.get("calendarDate")) or utc_as_local(utc, self.zone)
         return utc_at_offset(utc, self.offsets.get(dated.date()), self.zone)
 
+    def _biometrics(self, item: Item) -> Iterator[Record]:
+        # Garmin misspells the first key here, and gives a tenth of the speed in metres a second.
+        bpm = item.number("lactateThresholdHearRate") or item.number("lactateThresholdHeartRate")
+        speed = scaled(item.number("lactateThresholdSpeed"), 10, 3)
+        if (bpm or speed) and (since := values.moment(item.get("metaData", "calendarDate"))):
+            self.thresholds[since] = (bpm or None, speed or None)
+        weight_kg = values.kilograms(item.get("weight", "weight"))
+        found = {"weight_kg": weight_kg, "vo2max": item.get("vo2MaxRunning")}
+        return values.day(item, found, "metaData", "calendarDate")
 
-def _biometrics(item: Item) -> Iterator[Record]:
-    weight_kg = values.kilograms(item.get("weight", "weight"))
-    found = {"weight_kg": weight_kg, "vo2max": item.get("vo2MaxRunning")}
-    return values.day(item, found, "metaData", "calendarDate")
+    def _activities(self, item: Item) -> Iterator[Record]:
+        for record in each(item.get("summarizedActivitiesExport"), "activities", _activity):
+            if isinstance(record, Workout) and record.sport == "run":
+                # Only the runs soon after it take a threshold, so that an old one lapses.
+                due = sorted(since for since in self.thresholds if since <= record.start)
+                if due and record.start - due[-1] <= _THRESHOLD_IS_NEW:
+                    bpm, speed = self.thresholds[due[-1]]
+                    record = replace(record, vendor_threshold_hr=bpm, vendor_threshold_m_s=speed)
+            yield record
 
 
 def _health_status(item: Item) -> Iterator[Record]:
@@ -124,10 +153,6 @@ def _health_status(item: Item) -> Iterator[Record]:
 def _load(item: Item) -> Iterator[Record]:
     acute, chronic = item.get("dailyTrainingLoadAcute"), item.get("dailyTrainingLoadChronic")
     return values.day(item, {"acute_load": acute, "chronic_load": chronic})
-
-
-def _activities(item: Item) -> Iterator[Record]:
-    return each(item.get("summarizedActivitiesExport"), "activities", _activity)
 
 
 def _activity(item: Item) -> Iterator[Record]:

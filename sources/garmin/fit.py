@@ -63,8 +63,7 @@ def _read_one(content: bytes, context: Context) -> Iterator[Record]:
         where = f"session {index + 1}"
         if start := _local(session, "start_time", zone):
             starts.append(start)
-            zones = _zone_times(index, session, found["time_in_zone"])
-            yield _workout(session, start, _vigorous_min(zones), where)
+            yield _workout(session, start, _zones_of(index, found["time_in_zone"]), where)
         else:
             yield Rejection(where, "date", "", "has no start time")
     if damage and not starts:
@@ -90,32 +89,40 @@ def _readings(found: Mapping[str, Sequence[Message]], zone: tzinfo) -> Iterator[
                 yield Day(when.date(), values, name.replace("_", " "))
 
 
-def _workout(session: Message, start: datetime, vigorous_min: float | None, where: str) -> Workout:
+def _workout(session: Message, start: datetime, zones: Sequence[Message], where: str) -> Workout:
+    sport = sport_of_type(session.get("sport"), session.get("sub_sport"))
+    thresholds = (_number(message, "threshold_heart_rate") for message in zones)
     return Workout(
         start,
-        sport_of_type(session.get("sport"), session.get("sub_sport")),
+        sport,
         duration_s=_number(session, "total_timer_time") or _number(session, "total_elapsed_time"),
         distance_m=_number(session, "total_distance") or None,
         average_hr=_number(session, "avg_heart_rate"),
         load=_number(session, "training_load_peak"),
-        vigorous_min=vigorous_min,
+        vigorous_min=_vigorous_min(_zone_times(session, zones)),
         max_hr=_number(session, "max_heart_rate"),
         average_power_w=_number(session, "avg_power"),
         elevation_gain_m=_number(session, "total_ascent"),
         indoor=indoors(session.get("sub_sport")),
+        vendor_threshold_hr=next(filter(None, thresholds), None),
+        vendor_ftp_w=(_number(session, "threshold_power") or None) if sport == "ride" else None,
         where=where,
     )
 
 
-def _zone_times(index: int, session: Message, zones: Sequence[Message]) -> tuple[float, ...]:
-    """From a message of their own, which laps have too, or else from the session's."""
-    ours = (
+def _zones_of(index: int, zones: Sequence[Message]) -> list[Message]:
+    """The messages on zones that belong to a session. Laps have them too."""
+    return [
         message
         for message in zones
         if message.get("reference_mesg") == "session"
         and (message.get("reference_index") or 0) == index
-    )
-    listed = (message.get("time_in_hr_zone") for message in (*ours, session))
+    ]
+
+
+def _zone_times(session: Message, zones: Sequence[Message]) -> tuple[float, ...]:
+    """From a message of their own, or else from the session's."""
+    listed = (message.get("time_in_hr_zone") for message in (*zones, session))
     # All zero means that no heart rate was measured.
     return next((seconds for seconds in listed if isinstance(seconds, tuple) and any(seconds)), ())
 

@@ -41,6 +41,7 @@ _ACTIVITIES = Layout(
         "icu_hrrc": Column(("icu_hrrc",), like=WORKOUT_FIELDS["hr_recovery_bpm"]),
         "max_heartrate": Column(("max_heartrate",), like=WORKOUT_FIELDS["max_hr"]),
         "icu_average_watts": Column(("icu_average_watts",), like=WORKOUT_FIELDS["average_power_w"]),
+        **{key: Column((key,)) for key in ("lthr", "threshold_pace", "icu_ftp")},
         "total_elevation_gain": Column(
             ("total_elevation_gain",), like=WORKOUT_FIELDS["elevation_gain_m"]
         ),

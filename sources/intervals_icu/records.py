@@ -102,9 +102,12 @@ def activity(row: Mapping[str, Any], where: str) -> Iterator[Record]:
     trusts_hr = row.get("icu_ignore_hr") is not True
     recovery = row.get("icu_hrr")
     recovery_bpm = recovery.get("hrr") if isinstance(recovery, Mapping) else row.get("icu_hrrc")
+    sport = sport_of(row.get("type"))
+    # Every account starts with an FTP, so it counts only on a ride that measured power.
+    has_ftp = sport == "ride" and row.get("icu_average_watts")
     yield Workout(
         start,
-        sport_of(row.get("type")),
+        sport,
         duration_s=row.get("moving_time") or row.get("elapsed_time"),
         distance_m=row.get("distance"),
         average_hr=row.get("average_heartrate") if trusts_hr else None,
@@ -115,6 +118,9 @@ def activity(row: Mapping[str, Any], where: str) -> Iterator[Record]:
         average_power_w=None if row.get("icu_ignore_power") else row.get("icu_average_watts"),
         elevation_gain_m=row.get("total_elevation_gain"),
         indoor=row.get("trainer") is True or indoors(row.get("type")),
+        vendor_threshold_hr=row.get("lthr") or None,
+        vendor_threshold_m_s=(row.get("threshold_pace") or None) if sport == "run" else None,
+        vendor_ftp_w=(row.get("icu_ftp") or None) if has_ftp else None,
         where=where,
     )
 

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from sources.fields import VENDOR_THRESHOLDS
 from sources.merge.columns import GYM_SESSIONS, RUNS, source_of
 from sources.merge.workouts import deduplicate
 from sources.settings import Merge
@@ -9,7 +10,7 @@ from sources.settings import Merge
 _COLUMNS = (
     *("date", "start", "sport", "duration_s", "distance_m", "load", "load_is_estimated"),
     *("average_hr", "vigorous_min", "source"),
-    *("max_hr", "average_power_w", "elevation_gain_m", "indoor"),
+    *("max_hr", "average_power_w", "elevation_gain_m", "indoor", *VENDOR_THRESHOLDS),
 )
 
 

@@ -20,7 +20,9 @@ def highest_hr(workouts: pl.DataFrame) -> pl.DataFrame:
     `peaks` counts the workouts so far that recorded their highest heart rate.
     """
     peak, average, stated = pl.col("peak"), pl.col("average_hr"), pl.col("max_hr")
-    is_sound = (stated <= _HIGHEST_BPM) & ((stated - average).fill_null(0) <= _MOST_ABOVE_AVERAGE_BPM)
+    is_sound = (stated <= _HIGHEST_BPM) & (
+        (stated - average).fill_null(0) <= _MOST_ABOVE_AVERAGE_BPM
+    )
     earlier = peak.rolling_max_by("date", _WINDOW, closed="left")
     confirmed = pl.when(peak <= earlier + _CONFIRMED_WITHIN_BPM).then(peak)
     usual = average.rolling_median_by("date", "365d")
@@ -30,13 +32,17 @@ def highest_hr(workouts: pl.DataFrame) -> pl.DataFrame:
         .select("date", average, stated, peak=pl.coalesce(pl.when(is_sound).then(stated), average))
         .drop_nulls("peak")
         .sort("date")
-        .select("date", highest_hr=seen.clip(upper_bound=_HIGHEST_BPM).round(), peaks=stated.cum_count())
+        .select(
+            "date", highest_hr=seen.clip(upper_bound=_HIGHEST_BPM).round(), peaks=stated.cum_count()
+        )
         .slice(_WORKOUTS_NEEDED - 1)
         .unique("date", keep="last", maintain_order=True)
     )
 
 
-def max_hr_for_load(days: pl.DataFrame, workouts: pl.DataFrame, stated: float | None) -> pl.DataFrame:
+def max_hr_for_load(
+    days: pl.DataFrame, workouts: pl.DataFrame, stated: float | None
+) -> pl.DataFrame:
     """Adds `own_max_hr` to each day: the stated one, else one that settles on the person's own."""
     settled = (pl.col("peaks") / _PEAKS_TO_SETTLE).clip(0, 1)
     own = _ASSUMED_BPM + settled * (pl.col("highest_hr") - _ASSUMED_BPM)

@@ -23,6 +23,7 @@ Table = Literal[
     "sets",
     "workouts",
     "calendar",
+    "zones",
 ]
 
 
