@@ -63,8 +63,8 @@ class Profile(Section):
     timezone: Annotated[str, AfterValidator(_known_zone)] | None = Field(
         default=None, description="Where a day begins and ends. Unset: this machine's zone"
     )
-    max_hr: float = Field(
-        default=190, ge=100, le=240, description="For load from heart rate (TRIMP)"
+    max_hr: float | None = Field(
+        default=None, ge=100, le=240, description="For zones and load. Unset: from your workouts"
     )
     sex: Literal["male", "female"] | None = Field(
         default=None, description="Picks TRIMP's constants. Unset: the men's"

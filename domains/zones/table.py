@@ -85,9 +85,11 @@ def _known(
         ],
         how="diagonal",
     )
+    with_hr = workouts.filter(pl.coalesce("average_hr", "max_hr").is_not_null()).sort("date")
+    highest = with_hr.select("date", highest_hr=highest_hr()).unique("date", keep="last")
     frame = (
         days.to_frame("date")
-        .join(highest_hr(workouts).drop("peaks"), on="date", how="left", maintain_order="left")
+        .join(highest, on="date", how="left", maintain_order="left")
         .join(stated.group_by("date").max(), on="date", how="left", maintain_order="left")
         .with_columns(
             pl.col("highest_hr").forward_fill(365),
