@@ -34,6 +34,9 @@ class Workout:
     average_power_w: float | None = None
     elevation_gain_m: float | None = None
     indoor: bool | None = None
+    vendor_threshold_hr: float | None = None
+    vendor_threshold_m_s: float | None = None
+    vendor_ftp_w: float | None = None
     where: str = ""
 
 

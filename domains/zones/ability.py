@@ -32,7 +32,7 @@ def slowing(distance_m: pl.Expr, settings: ZoneSettings) -> pl.Expr:
 
 
 def running(days: pl.DataFrame, runs: pl.DataFrame, settings: ZoneSettings) -> pl.DataFrame:
-    """`days` has `max_hr_now`. Each `level_N` is the speed over 10 km from which race N is predicted.
+    """`days` has `max_hr_now`. Race N is predicted from `level_N`, a speed over 10 km.
 
     They differ because a long run proves endurance, which says nothing of a shorter race.
     """
@@ -43,7 +43,7 @@ def running(days: pl.DataFrame, runs: pl.DataFrame, settings: ZoneSettings) -> p
     efforts = _sound(
         days,
         outdoors.join(days, on="date").with_columns(
-            effort=speed * (metres / BASE_M) ** (1 - 1 / RIEGEL),
+            effort=speed * (metres / BASE_M) ** (RIEGEL - 1),
             implied=speed * _headroom(settings, pl.col("average_hr")) ** _SPEED_EXPONENT,
             per_beat=speed * 60 / pl.col("average_hr"),
             speed=speed,
@@ -70,7 +70,7 @@ def running(days: pl.DataFrame, runs: pl.DataFrame, settings: ZoneSettings) -> p
     return _with(days, by_day).select(
         "recent_runs",
         "weekly_run_m",
-        metres_per_beat=pl.col("per_beat").rolling_median(28, min_samples=3).round(3),
+        metres_per_beat=pl.col("per_beat").round(3),
         usual_speed=_recently("speed"),
         implied_speed=_recently("implied"),
         **{name: _ability(name) for name in proven},

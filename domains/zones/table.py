@@ -146,7 +146,7 @@ def _set_level(settings: ZoneSettings) -> pl.Expr:
         metres, seconds = _HOUR_S / read_pace(settings.threshold_pace) * 1000, _HOUR_S
     else:
         return _given(None)
-    speed = metres / seconds * (metres / BASE_M) ** (1 - 1 / RIEGEL)
+    speed = metres / seconds * (metres / BASE_M) ** (RIEGEL - 1)
     return speed * ability.slowing(pl.lit(metres), settings)
 
 

@@ -15,7 +15,7 @@ from domains.signals.model import Signal
 from health_assets.pipeline.schema import Column, Columns, column, of, of_fields
 from health_assets.settings.model import Settings
 from sources import status
-from sources.fields import HABIT_FIELDS, SET_FIELDS, WORKOUT_FIELDS
+from sources.fields import HABIT_FIELDS, SET_FIELDS, VENDOR_THRESHOLDS, WORKOUT_FIELDS
 from sources.merge import columns as merged
 from synthesis import allowance, insight_score, tonight, verdict, x_rules
 from synthesis.breakers import LIFTS, trips
@@ -104,6 +104,7 @@ _AS_GIVEN = (
     "average_power_w",
     "elevation_gain_m",
     "indoor",
+    *VENDOR_THRESHOLDS,
 )
 WORKOUTS = {
     **of_fields({name: WORKOUT_FIELDS[name] for name in _AS_GIVEN}, "pull.{}"),

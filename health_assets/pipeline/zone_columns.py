@@ -28,7 +28,7 @@ ZONES = {
     },
     "recent_runs": column("The runs with a distance and a time in the last eight weeks", *_RUNS),
     "weekly_run_m": column("The mean weekly distance run in the last eight weeks", *_RUNS),
-    "metres_per_beat": column("The median of four weeks' level runs outdoors", *_LEVEL_RUNS),
+    "metres_per_beat": column("Metres a heartbeat in the day's level runs outdoors", *_LEVEL_RUNS),
     "zones": column("Each sport's zones, as heart rate, pace and power", *of("zones", _ANCHORS)),
     "predictions": column(
         "The time for 5 km, 10 km, the half and the marathon, with its 80% range",
