@@ -146,7 +146,7 @@ def _set_level(settings: ZoneSettings) -> pl.Expr:
         metres, seconds = _HOUR_S / read_pace(settings.threshold_pace) * 1000, _HOUR_S
     else:
         return _given(None)
-    speed = metres / seconds * (metres / BASE_M) ** (RIEGEL - 1)
+    speed: float = metres / seconds * (metres / BASE_M) ** (RIEGEL - 1)
     return speed * ability.slowing(pl.lit(metres), settings)
 
 
@@ -160,9 +160,9 @@ def _prediction(race_m: float, level: pl.Expr, settings: ZoneSettings) -> pl.Exp
     seconds = riegel * ability.slowing(pl.lit(race_m), settings)
     faster, slower = _RANGES[race_m]
     shares = {"seconds": 1, "low_s": 1 - faster, "high_s": 1 + slower}
-    times = {name: _to_nearest(seconds * share, 5) for name, share in shares.items()}
+    times = [_to_nearest(seconds * share, 5).alias(name) for name, share in shares.items()]
     is_known = level.is_not_null() & (pl.col("recent_runs") >= ability.RUNS_NEEDED)
-    return pl.when(is_known).then(pl.struct(distance_m=pl.lit(race_m), **times))
+    return pl.when(is_known).then(pl.struct(pl.lit(race_m).alias("distance_m"), *times))
 
 
 def _band(sport: str, name: Zone, settings: ZoneSettings) -> pl.Expr:

@@ -10,6 +10,7 @@ from domains.endurance import endurance
 from domains.signals.acwr import acwr as load_ratios
 from domains.signals.snapshot import snapshot as morning_signals
 from domains.signals.windows import windows as rolling_windows
+from domains.zones.table import zones
 from health_assets.ledger import frames as ledger
 from health_assets.ledger.exercises import catalogue_in
 from health_assets.ledger.kinds import giving
@@ -18,6 +19,7 @@ from health_assets.pipeline import columns
 from health_assets.pipeline.model import Compute, Group, Run, Stage, View
 from health_assets.pipeline.schema import Schema
 from health_assets.pipeline.views import kinds, parts, without_check_in
+from health_assets.pipeline.zone_columns import ZONES
 from sources import merge
 from sources.merge.done import workouts
 from sources.merge.sets import sets
@@ -130,6 +132,12 @@ def _snapshot(
     """Every signal as it stood that morning: the night just ended, and totals to the day before."""
     overrides = ledger.overrides(intake)
     return morning_signals(clean, windows, acwr, workouts, calendar, run.settings, overrides)
+
+
+@stage("zones", "clean", "workouts", group="signals", columns=ZONES)
+def _zones(run: Run, clean: pl.DataFrame, workouts: pl.DataFrame) -> pl.DataFrame:
+    """Training zones and race predictions, from that day's workouts and earlier ones."""
+    return zones(clean["date"], workouts, run.settings.profile.max_hr, run.settings.zones)
 
 
 @stage("thresholds", "snapshot", group="signals", columns=columns.THRESHOLDS)

@@ -42,6 +42,7 @@ class Chart:
     weekly: bool = False
     from_zero: bool = True
     sparse: bool = False
+    is_time: bool = False
 
     def numbers(self) -> list[tuple[str, float | None]]:
         """Its table, newest first. Many days are told as means, by the week or by the month."""

@@ -41,10 +41,7 @@ class _Carried:
     """What one kind of file holds for another. A threshold is a heart rate and a speed."""
 
     offsets: dict[date, timedelta] = field(default_factory=dict)
-    thresholds: _THRESHOLD_IS_NEW = timedelta(days=28)
-
-
-_Thresholds = field(default_factory=dict)
+    thresholds: _Thresholds = field(default_factory=dict)
 
 
 def _kind(member: Member) -> str | None:
