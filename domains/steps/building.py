@@ -118,7 +118,16 @@ def _is_only_a_length(typed: Typed, session: Session) -> bool:
 def _completed(typed: Typed, session: Session, zones: Zones) -> Steps:
     main = with_targets(_with_recoveries(typed.steps), session.sport, zones)
     whole, first = typed.whole, main[0]
-    if whole and (whole.distance_m or all(s.by_feel for s in main if s.kind == "work")):
+    is_mostly_easy = session.intensity in ("easy", "long")
+    if (
+        not whole
+        and is_mostly_easy
+        and session.minutes
+        and first.kind == "work"
+        and not first.is_easy
+    ):
+        whole = Step("work", "easy", session.minutes * 60)
+    if whole and (whole.distance_m or is_mostly_easy or first.by_feel):
         return _within(with_targets([replace(whole, effort="easy")], session.sport, zones)[0], main)
     if (
         not whole

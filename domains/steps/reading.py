@@ -33,7 +33,11 @@ _RACES = (
     (r"3 ?km?", 3000.0),
     (r"mile", M_PER_MILE),
 )
-_BY_FEEL = {r"strides?": "fast and relaxed", r"sprints?": "flat out", r"(up)?hills?": "hard uphill"}
+_BY_FEEL = {
+    r"strides?": "fast and relaxed",
+    r"sprints?": "flat out",
+    r"(up)?hills?|climbs?": "hard uphill",
+}
 # The first match wins.
 _EFFORTS: dict[str, Effort] = {
     r"race (pace|effort)": "race",

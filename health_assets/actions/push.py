@@ -1,7 +1,10 @@
 """Today's sessions, as the plan leaves them, to intervals.icu and so to the watch."""
 
 from dataclasses import dataclass, replace
+from datetime import timedelta
 
+from domains.steps.building import steps_for
+from domains.steps.frame import morning_zones
 from domains.training import words
 from health_assets.base import clock
 from health_assets.base.home import Home
@@ -13,6 +16,7 @@ from health_assets.plans.account import account_for
 from health_assets.plans.ahead import sessions_between
 from health_assets.plans.document import Plan
 from health_assets.settings.load import load_settings
+from health_assets.store import tables
 from health_assets.store.database import open_store
 from sources.errors import InputError
 from sources.intervals_icu.push import push
@@ -24,6 +28,7 @@ from synthesis.ahead.model import Tracked
 class Sent:
     sessions: list[Session]
     removed: int
+    errors: tuple[str, ...] = ()
 
 
 def push_today(home: Home) -> Sent:
@@ -39,9 +44,14 @@ def push_today(home: Home) -> Sent:
         plan = account_for(store, today).plan
         sessions = [each for each in sessions_between(store, today, today) if not each.replaced]
         changed_here = set(calendar.held(store))
-    adapted = _adapted(plan, sessions, changed_here)
+        zones = morning_zones(tables.read(store, "zones", today - timedelta(1), today), today)
+    adapted = [
+        replace(each, steps=steps_for(each, zones, settings.profile.units))
+        for each in _adapted(plan, sessions, changed_here)
+    ]
     with athlete(home, settings.pull.intervals_icu) as account:
-        return Sent(adapted, push(account, today, adapted).removed)
+        pushed = push(account, today, adapted)
+    return Sent(adapted, pushed.removed, pushed.errors)
 
 
 def _adapted(plan: Plan, sessions: list[Tracked], changed_here: set[str]) -> list[Session]:

@@ -5,7 +5,8 @@ from datetime import date
 from statistics import fmean
 from typing import Literal
 
-from health_assets.web.templating import short_date
+from domains.steps.words import clock
+from health_assets.web.templating import number, short_date
 from synthesis.weekly import monday_of
 
 Values = list[float | None]
@@ -28,6 +29,7 @@ class Chart:
     """`summary` says in words what the chart shows. `behind` are lines, bands and limits.
 
     `dates` are every day, or every Monday if it is `weekly`, or some days if it is `sparse`.
+    The values of one that `is_time` are seconds, and read as "4:55".
     """
 
     name: str
@@ -43,6 +45,9 @@ class Chart:
     from_zero: bool = True
     sparse: bool = False
     is_time: bool = False
+
+    def figure(self, value: float | None) -> str:
+        return clock(value) if self.is_time and value else number(value, self.decimals)
 
     def numbers(self) -> list[tuple[str, float | None]]:
         """Its table, newest first. Many days are told as means, by the week or by the month."""

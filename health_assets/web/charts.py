@@ -13,6 +13,7 @@ from health_assets.reports.period.report import Report
 from health_assets.settings.model import Settings
 from health_assets.store.database import Row, Store
 from health_assets.web.chart import Chart, Series, Values
+from health_assets.web.running_charts import running
 from health_assets.web.templating import number
 from health_assets.web.training_charts import fitness, load, weekly
 from sources.fields import SLEEP_STAGES
@@ -55,6 +56,7 @@ def charts(store: Store, settings: Settings, first: date, report: Report) -> lis
         *_heart(days),
         *_sleep_and_load(days, settings, load(store, first, last)),
         fitness(store, first, last),
+        *running(store, settings.profile.units, first, last),
         *weekly(report, settings, first),
         _weight(days, mass(settings.profile.units)),
         _energy(days),

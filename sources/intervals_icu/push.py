@@ -4,25 +4,28 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
+from sources.fields import MAX_TEXT_CHARS
 from sources.http import unexpected_reply
 from sources.intervals_icu.api import LABEL, Athlete
 from sources.intervals_icu.calendar import OURS
+from sources.intervals_icu.workout_text import workout_text
 from sources.items import Item
 from sources.live import Span
 from sources.sessions import REST, Session
 from sources.sports import TERMS
 
 _TYPES: dict[str, str] = {name: terms.pushed_as for name, terms in TERMS.items()}
-# A bare zone would be one of power.
-_TARGETS = {"easy": "Z1-Z2 HR", "long": "Z2 HR", "moderate": "Z3 HR"}
 # The spec marks the last two as required.
 _UPSERT = {"upsert": "true", "upsertOnUid": "false", "updatePlanApplied": "false"}
 
 
 @dataclass(frozen=True)
 class Pushed:
+    """`errors` are intervals.icu's own, on passing an entry on to a watch."""
+
     written: int
     removed: int
+    errors: tuple[str, ...] = ()
 
 
 def push(athlete: Athlete, day: date, sessions: Sequence[Session]) -> Pushed:
@@ -35,7 +38,7 @@ def push(athlete: Athlete, day: date, sessions: Sequence[Session]) -> Pushed:
     if entries and (None in kept or len(kept) != len(entries)):
         raise unexpected_reply(LABEL)
     # With an API key the match on `external_id` is not promised, so a copy may be left over.
-    held = (Item(entry, "") for entry in athlete.get("events", Span(day, day)))
+    held = [Item(entry, "") for entry in athlete.get("events", Span(day, day))]
     stale = [
         {"id": entry.get("id")}
         for entry in held
@@ -44,7 +47,17 @@ def push(athlete: Athlete, day: date, sessions: Sequence[Session]) -> Pushed:
     ]
     if stale:
         athlete.send("PUT", "events/bulk-delete", {}, stale)
-    return Pushed(len(entries), len(stale))
+    # An upload that fails after the reply shows only in the later listing.
+    ours = [*(Item(entry, "") for entry in written), *(e for e in held if e.number("id") in kept)]
+    errors = (_told(error) for entry in ours for error in entry.items("push_errors"))
+    return Pushed(len(entries), len(stale), tuple(dict.fromkeys(errors)))
+
+
+def _told(error: Item) -> str:
+    """One printable line, whatever the server sent."""
+    text = ": ".join(filter(None, (error.text("service"), error.text("message")))) or error.text()
+    printable = "".join(char if char.isprintable() else " " for char in text[:MAX_TEXT_CHARS])
+    return printable.strip() or "no reason was given"
 
 
 def _entry(session: Session, place: int) -> dict[str, object]:
@@ -62,7 +75,6 @@ def _entry(session: Session, place: int) -> dict[str, object]:
     entry["type"] = _TYPES.get(session.sport or "", "Workout")
     if session.minutes:
         entry["moving_time"] = session.minutes * 60
-        if session.sport != "strength" and (target := _TARGETS.get(session.intensity or "")):
-            entry["description"] = f"- {session.minutes}m {target}"
+    entry["description"] = workout_text(session.steps)
     # Left out, an earlier push's load would stay.
     return entry | {"icu_training_load": None if session.load is None else round(session.load)}

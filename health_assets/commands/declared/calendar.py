@@ -165,7 +165,7 @@ def export(
     exits=(Exit.OK, Exit.USER_INPUT, Exit.TRANSIENT),
 )
 def push(home: Home) -> Reply:
-    """Write today's session, as the plan leaves it, to intervals.icu. Off until you turn it on.
+    """Write today's session, with its steps, to intervals.icu. Off until you turn it on.
 
     It sends no reading, and touches no entry but its own. If it fails, run it again.
 
@@ -176,10 +176,16 @@ def push(home: Home) -> Reply:
     sent = push_today(home)
     titles = "; ".join(session.title or "" for session in sent.sessions)
     told = f"Sent to intervals.icu: {titles}." if titles else "Today has nothing new to send."
+    if sent.errors:
+        told = (
+            f"Not on your watch. intervals.icu holds today's session, but could not pass it on "
+            f"({'; '.join(sent.errors)}). Check that connection in its settings, and push again."
+        )
     if sent.removed:
         told += f" Took back {sent.removed} that it sent before."
     pushed = [ahead_text.session_json(session) for session in sent.sessions]
-    return Reply({"pushed": pushed, "removed": sent.removed}, told)
+    data = {"pushed": pushed, "removed": sent.removed, "push_errors": list(sent.errors)}
+    return Reply(data, told, Exit.USER_INPUT if sent.errors else Exit.OK)
 
 
 def _reply(change: actions.Change, more: str | None = None) -> Reply:

@@ -15,6 +15,7 @@ from domains.signals.vitals import VITALS
 from domains.training.words import ACTIVITIES
 from health_assets.base import clock
 from health_assets.reports.lifts.progress import logged_span
+from health_assets.reports.period.running import running_days
 from health_assets.reports.verdicts import verdicts
 from health_assets.settings.model import Settings
 from health_assets.store import tables
@@ -26,6 +27,7 @@ from sources.units import Unit, distance, mass
 
 MIN_DAYS = 5
 _MAIN_LIFTS = 3
+_PREDICTION_MOVES = 0.02
 MEASURED_SHARE = 0.75
 _DATE, _VALUE, _LACKS = pl.col("date"), pl.col("value"), pl.col("lacks")
 _REGULAR = """
@@ -60,6 +62,11 @@ class Measure:
     drifts: bool = False
     lacking: pl.Series | None = None
 
+    @property
+    def is_time(self) -> bool:
+        """A pace or a race's time, where less is faster."""
+        return self.unit in ("s", "s/km")
+
 
 def shown_unit(unit: str, settings: Settings) -> Unit:
     units = settings.profile.units
@@ -82,6 +89,7 @@ def measures(
     return [
         *_mornings(store, days),
         *_training(store, days),
+        *_running(store, days),
         *_sports(store, days),
         *_lifting(store, days),
         *_weight_and_food(days, settings),
@@ -143,6 +151,16 @@ def _training(store: Store, days: pl.DataFrame) -> Iterator[Measure]:
     yield Measure("fitness", "Fitness", "", 0, 1.5, values, "last", fitter=1)
     values, sources = _of(days, pl.col("vo2max")), days.select(source_of("vo2max")).to_series()
     yield Measure("vo2max", "VO2max", "", 1, 0.8, values, "mean", 3, 1, sources, drifts=True)
+
+
+def _running(store: Store, days: pl.DataFrame) -> Iterator[Measure]:
+    known, bpm = running_days(store, *_span(days))
+    if (paces := known["pace"]).count():
+        label = f"Pace at {bpm} bpm"
+        yield Measure("pace_for_hr", label, "s/km", 0, 4, paces, "mean", 3, -1, drifts=True)
+    if (times := known["10 km"].struct["seconds"].cast(pl.Float64)).count():
+        label, least = "Predicted 10 km", _PREDICTION_MOVES * times.drop_nulls()[-1]
+        yield Measure("predicted_10k_s", label, "s", 0, least, times, "last", fitter=-1)
 
 
 def _sports(store: Store, days: pl.DataFrame) -> Iterator[Measure]:

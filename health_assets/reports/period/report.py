@@ -209,7 +209,9 @@ def _figure(measure: Measure, period: Period, parts: list[Period]) -> Figure:
     elif not (_mostly_known(now, lacks_now) and _mostly_known(before, lacks_before)):
         needs = "the time of more sessions"
     else:
-        change, needs = _change(measure, period, value, earlier, plain=weekly)
+        change, needs = _change(
+            measure, period, value, earlier, plain=weekly or measure.unit == "s"
+        )
     starts = ((part.first - period.first).days for part in parts)
     spans = [slice(at, at + part.days) for at, part in zip(starts, parts, strict=True)]
     return Figure(
@@ -254,7 +256,7 @@ def _total(values: Floats) -> float | None:
 def _change(
     measure: Measure, period: Period, value: float, was: float, plain: bool = False
 ) -> tuple[Change | None, str | None]:
-    """A `plain` change needs no test against noise."""
+    """A `plain` change, as in a total or a prediction, needs no test against noise."""
     rise = value - was
     values = measure.values
     if measure.lacking is not None:
@@ -266,7 +268,7 @@ def _change(
     if np.isfinite(before).sum() < measure.min_days:
         return None, "the same device in both periods"
     if plain:
-        if abs(rise) < max(measure.least, _PLAIN_SHARE * was):
+        if abs(rise) < max(measure.least, _PLAIN_SHARE * was * (measure.figure == "weekly")):
             return "no clear change", None
         return "up" if rise > 0 else "down", None
     # Months of steady loss or gain would pass for noise.

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from datetime import date
 
+from domains.steps.words import clock, paces
 from domains.training.words import hours_and_minutes
 from domains.wording import counted, number
 from health_assets.base.output import columns
@@ -75,13 +76,13 @@ def _fitter(report: Report) -> str:
     signs = [each for each in report.figures if each.measure.fitter and each.change]
     if not signs:
         return (
-            "Not enough yet to say whether you are fitter: that needs training load, VO2max, HRV, "
-            "resting heart rate or a lift, in both periods."
+            "Not enough yet to say whether you are fitter: that needs runs, training load, VO2max, "
+            "HRV, resting heart rate or a lift, in both periods."
         )
     good, bad = (
         listed(
             [
-                f"{_name(each)} is {each.change}"
+                f"{_name(each)} is {_way(each)}"
                 for each in signs
                 if each.change == ("up" if each.measure.fitter * way > 0 else "down")
             ]
@@ -99,6 +100,11 @@ def _fitter(report: Report) -> str:
     return f"No clear sign that you are fitter or less fit, going by {judged}."
 
 
+def _way(figure: Figure) -> str | None:
+    of_time = {"up": "slower", "down": "faster"} if figure.measure.is_time else {}
+    return of_time.get(figure.change or "", figure.change)
+
+
 def _name(figure: Figure) -> str:
     label, name = figure.measure.label, figure.measure.name
     if name.startswith("e1rm"):
@@ -110,6 +116,8 @@ def _name(figure: Figure) -> str:
 
 def _moved(figure: Figure, settings: Settings) -> str:
     now, before, *_ = _amounts(figure, settings)
+    if figure.measure.is_time:
+        return f"{_name(figure)} {_way(figure)}, {now} from {before}"
     return f"{_name(figure)} {figure.change} to {now}{' a week' * figure.is_weekly} from {before}"
 
 
@@ -119,6 +127,10 @@ def _amounts(figure: Figure, settings: Settings) -> list[str]:
     values = (figure.value, figure.before, *figure.parts)
 
     def amount(value: float) -> str:
+        if unit.name == "s/km":
+            return paces(value, value, settings.profile.units)
+        if unit.name == "s":
+            return clock(value)
         if unit.name == "h":
             return hours_and_minutes(60 * value)
         return unit.text(value, decimals).replace(" %", "%")
@@ -135,7 +147,7 @@ def table(report: Report, settings: Settings) -> Table:
     def row(figure: Figure) -> tuple[str, ...]:
         now, before, *_ = _amounts(figure, settings)
         label = figure.measure.label + ", a week" * figure.is_weekly
-        change = figure.change or f"not enough yet: needs {figure.needs}"
+        change = _way(figure) or f"not enough yet: needs {figure.needs}"
         if figure.is_weekly and change == "no clear change":
             change = "about the same"
         return label, now, str(figure.days), before, str(figure.days_before), change

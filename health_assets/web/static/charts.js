@@ -18,10 +18,26 @@ function outline(dates, low, high) {
   return { x, y };
 }
 
+// Seconds as "4:55" or "1:40:00".
+function clock(seconds) {
+  return new Date(Math.round(seconds) * 1000).toISOString().slice(11, 19).replace(/^[0:]+(?=\d+:)/, "");
+}
+
+// Round times as ticks, with the faster ones at the top.
+function timeAxis(chart) {
+  const known = [chart.readings, ...chart.behind].flatMap((each) => [...each.values, ...(each.upper ?? [])]).filter(Boolean);
+  const low = Math.min(...known), high = Math.max(...known);
+  const step = [5, 10, 15, 30, 60, 120, 300].find((size) => (high - low) / size <= 5) ?? 600;
+  const first = Math.floor(low / step);
+  const tickvals = Array.from({ length: Math.ceil(high / step) - first + 1 }, (_, at) => (first + at) * step);
+  return { tickvals, ticktext: tickvals.map((at) => `${clock(at)} `), autorange: "reversed" };
+}
+
 function trace(chart, series, colour, ink) {
   const { dates } = chart, { kind, name, values } = series;
-  const hovertemplate = `${name} %{y:,.${chart.decimals}~f} ${chart.unit}<extra></extra>`;
-  const common = { name, x: dates, y: values, hovertemplate };
+  const figure = chart.is_time ? "%{customdata}" : `%{y:,.${chart.decimals}~f} `;
+  const customdata = chart.is_time ? values.map((value) => value && clock(value)) : undefined;
+  const common = { name, x: dates, y: values, customdata, hovertemplate: `${name} ${figure}${chart.unit}<extra></extra>` };
   if (kind === "bar") {
     // Against a limit, the bars that fall short of it stand out.
     const limit = chart.behind.find((each) => each.kind === "limit")?.values;
@@ -69,6 +85,7 @@ function draw(chart) {
     },
     yaxis: { ...axis, gridcolor: line, nticks: 6, ticksuffix: " ", tickformat: ",~f", rangemode: chart.from_zero ? "tozero" : "normal" },
   };
+  if (chart.is_time) Object.assign(layout.yaxis, timeAxis(chart));
   const traces = [...chart.behind, chart.readings].map((series) => trace(chart, series, colour, ink));
   return Plotly.react(element, traces, layout, { displayModeBar: false, responsive: true });
 }

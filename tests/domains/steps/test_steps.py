@@ -10,6 +10,7 @@ from domains.steps.frame import steps_in, steps_series
 from domains.steps.size import distance_m_of, easy_minutes_of, minutes_of, scaled, seconds_of
 from domains.steps.words import outline, phrase, step_lines
 from domains.steps.zones import HALF_M, MARATHON_M, Band, Prediction, Zones
+from sources.intervals_icu.workout_text import workout_text
 from sources.session_text import read_session
 from sources.sessions import Session
 
@@ -72,6 +73,21 @@ def typed(text, zones=ZONES, units="metric", **stated):
 )
 def test_what_a_person_typed_survives(text, said):
     assert phrase(typed(text), "metric") == said
+
+
+@pytest.mark.parametrize(
+    ("text", "sent"),
+    [
+        ("ride 2x20 at 250w", "2x\n- 20m 250w\n- Recover 5m"),
+        ("ride 3x12 min at 90% ftp", "3x\n- 12m 90%\n- Recover 2m"),
+        ("5x1k at 4:25/km, 400m jog", "5x\n- 1km 4:25/km Pace\n- Recover 400mtr"),
+        ("8 x 90s run, 1 min walk", "8x\n- 1m30s 6:00-6:40/km Pace\n- Walk 1m"),
+        ("10 mi easy", "- 16.093km 6:00-6:40/km Pace"),
+        ("row 4x4", "4x\n- 4m Z5 HR\n- Recover 3m"),
+    ],
+)
+def test_steps_in_intervals_icus_text(text, sent):
+    assert sent in workout_text(typed(text)).split("\n\n")
 
 
 def test_the_second_line_and_the_lines_of_a_page():

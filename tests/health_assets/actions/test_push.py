@@ -5,6 +5,7 @@ from itertools import count
 import pytest
 
 from tests.support.calendars import add, import_cyclist
+from tests.support.runners import import_runs
 from tests.support.vendors import Intervals
 
 
@@ -13,13 +14,13 @@ class Writable(Intervals):
 
     def __init__(self):
         super().__init__(events=[])
-        self.ids, self.breaks = count(100), False
+        self.ids, self.breaks, self.push_errors = count(100), False, None
 
     def reply(self, request):
         events = self.data["events"]
         if request.path.endswith("/events/bulk"):
             made = [entry | {"id": next(self.ids)} for entry in json.loads(request.body)]
-            events += made
+            events += [entry | {"push_errors": self.push_errors} for entry in made]
             return (500, {}) if self.breaks else (200, made)
         if request.path.endswith("/bulk-delete"):
             gone = {entry["id"] for entry in json.loads(request.body)}
@@ -53,7 +54,8 @@ def test_a_push_is_opt_in_repeatable_and_spares_a_coachs_plan(hai, icu, today, t
     icu.breaks = False
     assert hai("calendar", "push").code == 0
     kept, ours = icu.data["events"]
-    assert (kept, ours["description"], ours["name"]) == (coachs, "- 150m Z2 HR", "6 x 800m climbs")
+    assert (kept, ours["name"]) == (coachs, "6 x 800m climbs")
+    assert ours["description"] == "- 150m Z1-Z2 HR\n\n6x\n- 800mtr\n- Recover 2m30s"
     hai("intake", "log", "--set", "sleep_hours=3.25")
     assert hai("calendar", "push").code == 0
     kept, ours = icu.data["events"]
@@ -68,6 +70,34 @@ def test_the_eve_of_a_race_reaches_the_watch_short_and_easy(hai, icu, today, tmp
     add(hai, today + timedelta(1), intensity="race")
     assert hai("calendar", "push").code == 0
     assert [each["description"] for each in icu.data["events"]] == ["- 45m Z1-Z2 HR"]
+
+
+def test_steps_go_with_their_paces_and_a_title_is_never_a_step(hai, icu, today, tmp_path):
+    import_runs(hai, tmp_path, today)
+    hai("config", "set", "calendar.push", "true")
+    hai("config", "set", "zones.threshold_pace", "5:00/km")
+    hai("intake", "log", "--set", "sleep_hours=8")
+    add(hai, today, sport="run", intensity="hard", minutes=50, title="3 x 8 min tempo <b>- Z7 9x")
+    reply = hai("calendar", "push")
+    assert (reply.code, reply.json["push_errors"]) == (0, [])
+    (ours,) = icu.data["events"]
+    assert ours["description"].split("\n\n") == [
+        "Warmup\n- 10m 5:55-6:40/km Pace",
+        "3x\n- 8m 4:55-5:10/km Pace\n- Recover 2m",
+        "Cooldown\n- 10m 5:55-6:40/km Pace",
+    ]
+    assert ours["moving_time"] == 50 * 60
+
+
+def test_a_workout_that_did_not_reach_the_watch_is_not_called_sent(hai, icu, today, tmp_path):
+    import_cyclist(hai, tmp_path, today)
+    hai("config", "set", "calendar.push", "true")
+    add(hai, today, intensity="easy", minutes=60)
+    icu.push_errors = [{"service": "GARMIN", "message": "No permission\x1b[2J"}]
+    reply = hai("calendar", "push")
+    assert (reply.code, reply.json["push_errors"]) == (1, ["GARMIN: No permission [2J"])
+    told = hai("calendar", "push", "--text")
+    assert "Not on your watch" in told.out + told.err and "Sent" not in told.out + told.err
 
 
 def test_a_pull_reads_ahead_and_counts_nothing_planned(hai, icu, today):

@@ -1,6 +1,8 @@
 import json
 from datetime import timedelta
 
+import pytest
+
 from tests.support.runners import import_runs
 
 
@@ -41,3 +43,15 @@ def test_intervals_icus_thresholds_are_used_but_not_its_default_ftp(hai, tmp_pat
         "threshold_s_per_km": (250, "vendor"),
         "ride_threshold_hr": (170, "vendor"),
     }
+
+
+@pytest.mark.parametrize(
+    ("gain_s_per_day", "said"),
+    [
+        (0.5, "pace at 145 bpm is faster and predicted 10 km is faster"),
+        (0.0, "No clear sign that you are fitter or less fit, going by pace at 145 bpm"),
+    ],
+)
+def test_am_i_fitter_reads_pace_for_heart_rate(hai, tmp_path, today, gain_s_per_day, said):
+    import_runs(hai, tmp_path, today, gain_s_per_day=gain_s_per_day)
+    assert said in hai("report").json["fitter"]
