@@ -19,7 +19,7 @@ import polars as pl
 
 from domains.steps.frame import zones_on
 from domains.steps.zones import RACES, Prediction
-from domains.zones.settings import ZoneSettings
+from domains.zone_settings import ZoneSettings
 from domains.zones.table import zones
 from health_assets.base.home import Home
 from health_assets.ingest.files import import_paths

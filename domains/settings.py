@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, create_model
 from domains.lifting.settings import LiftingSettings
 from domains.signal_settings import SignalSettings
 from domains.vocabulary import DOMAIN_NAMES
-from domains.zones.settings import ZoneSettings
+from domains.zone_settings import ZoneSettings
 from sources.fields import FIELDS
 from sources.settings import Section, SourceSettings
 

@@ -8,6 +8,8 @@ Zone = Literal["easy", "steady", "threshold", "interval"]
 # A race's pace follows from the prediction, and walking has no zone.
 Effort = Literal[Zone, "race", "walk"]
 
+HALF_M, MARATHON_M = 21097.5, 42195.0
+
 
 @dataclass(frozen=True, slots=True)
 class Step:

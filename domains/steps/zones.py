@@ -5,11 +5,12 @@ from itertools import pairwise
 from math import log
 from typing import Literal
 
+from sources.steps import HALF_M as HALF_M
+from sources.steps import MARATHON_M as MARATHON_M
 from sources.steps import Zone
 
 Origin = Literal["set", "vendor", "history"]
 
-HALF_M, MARATHON_M = 21097.5, 42195.0
 RACES = {5000.0: "5 km", 10000.0: "10 km", HALF_M: "half marathon", MARATHON_M: "marathon"}
 
 

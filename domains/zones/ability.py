@@ -5,7 +5,7 @@ from math import log
 import polars as pl
 
 from domains.steps.zones import MARATHON_M, RACES
-from domains.zones.settings import ZoneSettings
+from domains.zone_settings import ZoneSettings
 from sources import rolling
 
 # Riegel: time grows as distance to this power. Every run is first made into a 10 km by it.

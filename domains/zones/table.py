@@ -6,9 +6,9 @@ from typing import NamedTuple
 import polars as pl
 
 from domains.steps.zones import RACES, Origin
+from domains.zone_settings import ZoneSettings, read_pace, read_race
 from domains.zones import ability
 from domains.zones.ability import BASE_M, RIEGEL
-from domains.zones.settings import ZoneSettings, read_pace, read_race
 from sources.merge.heart import highest_hr
 from sources.steps import Zone
 

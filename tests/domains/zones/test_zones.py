@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from domains.steps.frame import morning_zones, zones_on
 from domains.steps.zones import HALF_M, MARATHON_M, Zones
-from domains.zones.settings import ZoneSettings
+from domains.zone_settings import ZoneSettings
 from domains.zones.table import zones
 from sources.fields import WORKOUT_FIELDS
 

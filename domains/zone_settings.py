@@ -5,8 +5,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from domains.steps.zones import HALF_M, MARATHON_M
 from sources.settings import Section
+from sources.steps import HALF_M, MARATHON_M
 from sources.units import M_PER_MILE
 
 _PACE = re.compile(r"(\d{1,2}):([0-5]\d) ?/ ?(km|mi)")
