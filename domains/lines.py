@@ -188,8 +188,9 @@ def _shipped(model: type[DomainSettings]) -> DomainSettings:
 
 
 def is_set(key: str, settings: DomainSettings) -> bool:
-    """Whether the user's own value stands there: one that differs from the shipped default."""
-    return bool(setting(settings, key) != setting(_shipped(type(settings)), key))
+    """Whether the user's own value stands there, even one that equals the shipped default."""
+    differs = setting(settings, key) != setting(_shipped(type(settings)), key)
+    return key in settings.written or bool(differs)
 
 
 def following(key: str, settings: DomainSettings) -> Follows | None:

@@ -1,10 +1,18 @@
 """Settings for the signals and the domains."""
 
+from collections.abc import Iterator, Mapping
 from functools import reduce
 from importlib import import_module
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, create_model
+from pydantic import (
+    AfterValidator,
+    Field,
+    ModelWrapValidatorHandler,
+    PrivateAttr,
+    create_model,
+    model_validator,
+)
 
 from domains.lifting.settings import LiftingSettings
 from domains.signal_settings import SignalSettings
@@ -67,6 +75,25 @@ class DomainSettings(SourceSettings):
     lifting: LiftingSettings = Field(default_factory=LiftingSettings)
     classify: Classify = Field(default_factory=Classify)
     policy: Policy = Field(default_factory=Policy)
+    _written: frozenset[str] = PrivateAttr(frozenset())
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _note_written(cls, given: object, validated: ModelWrapValidatorHandler[Self]) -> Self:
+        settings = validated(given)
+        if isinstance(given, dict):
+            settings._written = frozenset(_keys(given))
+        return settings
+
+    @property
+    def written(self) -> frozenset[str]:
+        """The dotted keys that the user gave a value. The others hold a default."""
+        return self._written
+
+
+def _keys(table: Mapping[str, object], prefix: str = "") -> Iterator[str]:
+    for name, value in table.items():
+        yield from _keys(value, f"{prefix}{name}.") if isinstance(value, dict) else [prefix + name]
 
 
 def setting(settings: DomainSettings, key: str) -> Any:

@@ -115,7 +115,7 @@ def _outcome_remedy(home: Home, row: Row) -> str:
 
 def _evidence(subject: Subject) -> list[str]:
     """Every day, since the windows read them all."""
-    fields = load_settings(subject.home).evidence_fields()
+    fields = load_settings(subject.home, {}).evidence_fields()
     suite = suites.evidence(fields, clock.today(subject.home))
     return _with_remedies(
         breaches(suite, subject.frame("clean"), subject.engine),

@@ -57,7 +57,8 @@ class Keys:
 
     def __init__(self, run: Run, frame: Frame) -> None:
         self._run, self._frame = run, frame
-        self.basis = _hashed(run.last, stamp.code(), run.settings.model_dump_json())
+        settings = run.settings.model_dump_json(), sorted(run.settings.written)
+        self.basis = _hashed(run.last, stamp.code(), settings)
         self.digests: dict[str, str] = {}
         self._views: dict[tuple[str, object], str] = {}
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import polars as pl
 
+from domains.lines import FOLLOWS
 from domains.settings import DomainSettings
 from health_assets.base.home import Home
 from health_assets.base.output import columns
@@ -140,6 +141,7 @@ def replay(
 def _unaffected(current: Settings, tried: Settings) -> tuple[str, ...]:
     """The stored frames to start from. A package can read no settings but its own model's."""
     changed = {name for name, value in tried if value != getattr(current, name)}
+    changed |= {key.partition(".")[0] for key in current.written ^ tried.written}
     if changed & SourceSettings.model_fields.keys():
         return ()
     if changed & DomainSettings.model_fields.keys():
@@ -166,6 +168,8 @@ def _setting_changes(
     current: Settings, tried: Settings, drawn: pl.DataFrame, redrawn: pl.DataFrame
 ) -> list[SettingChange]:
     old, new = (dict(flatten(side.model_dump(mode="json"))) for side in (current, tried))
+    # Writing a line's default stops it following the person.
+    pinned = (tried.written - current.written) & FOLLOWS.keys()
     return [
         SettingChange(
             key,
@@ -175,7 +179,7 @@ def _setting_changes(
             standing(key, value, redrawn, tried),
         )
         for key, value in new.items()
-        if value != old.get(key) and value not in ({}, "")
+        if (value != old.get(key) or key in pinned) and value not in ({}, "")
     ]
 
 

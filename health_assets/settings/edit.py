@@ -11,16 +11,15 @@ from tomlkit.items import Table
 
 from health_assets.base.files import read_text, write_atomically
 from health_assets.base.home import Home
-from health_assets.settings import withheld
-from health_assets.settings.load import deep_merge, flatten, load_settings, validate
+from health_assets.settings import upgrade, withheld
+from health_assets.settings.load import deep_merge, flatten, load_settings, validate, without_unset
 from health_assets.settings.model import Settings
 from health_assets.settings.ranges import out_of_range
 from health_assets.store.database import locked
 from sources.errors import InputError
 
-_HEADER = """\
-# Settings for health-assets. Defaults stand as comments, so that a better one reaches you.
-# To use a value of your own, take the # from before its key.
+_HEADER = f"""\
+{upgrade.FIRST_LINES}
 # Or change one with `hai config set KEY VALUE`; try it first with `hai replay --set KEY=VALUE`.
 
 """
@@ -68,7 +67,7 @@ def _all_out_of_range(settings: Settings) -> set[str]:
 def laid_over(home: Home, overlay: Mapping[str, Any]) -> str:
     """The text of the settings file with these changes."""
     path = home.settings_path
-    document = tomlkit.parse(read_text(path) if path.exists() else _HEADER)
+    document = tomlkit.parse(upgrade.upgraded(read_text(path)) if path.exists() else _HEADER)
     stated = document.get("share", {}).get("categories", {})
     unstated = withheld.as_table(withheld.categories(home) - set(stated))
     _lay_over(document, deep_merge(unstated, overlay))
@@ -83,13 +82,7 @@ def _lay_over(table: MutableMapping[str, Any], overlay: Mapping[str, Any]) -> No
         elif isinstance(value, dict) and isinstance(table.get(key), MutableMapping):
             _lay_over(table[key], value)
         else:
-            table[key] = _set_only(value)
-
-
-def _set_only(value: Any) -> Any:
-    if not isinstance(value, dict):
-        return value
-    return {key: _set_only(inner) for key, inner in value.items() if inner is not None}
+            table[key] = without_unset(value) if isinstance(value, dict) else value
 
 
 def _table(model: BaseModel) -> Table:

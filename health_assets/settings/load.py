@@ -4,6 +4,7 @@ import difflib
 import logging
 import tomllib
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,9 +12,9 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from health_assets.base.files import read_text
+from health_assets.base.files import read_text, write_atomically
 from health_assets.base.home import Home
-from health_assets.settings import withheld
+from health_assets.settings import upgrade, withheld
 from health_assets.settings.model import Settings
 from health_assets.settings.ranges import out_of_range
 from sources.errors import InputError
@@ -23,16 +24,35 @@ log = logging.getLogger(__name__)
 
 
 def load_settings(home: Home, overlay: Mapping[str, Any] | None = None) -> Settings:
-    """The defaults, under what is withheld from sharing, under the user's file, under `overlay`."""
+    """The defaults, under what is withheld from sharing, under the user's file, under `overlay`.
+
+    None in the overlay unsets a key. With an overlay, even an empty one, nothing is written.
+    """
     path = home.settings_path
     table = read_table(path) if path.exists() else {}
     table = deep_merge(withheld.as_table(withheld.categories(home)), table)
-    settings = validate(deep_merge(table, overlay or {}), "the settings" if overlay else str(path))
+    laid_over = without_unset(deep_merge(table, overlay or {}))
+    settings = validate(laid_over, "the settings" if overlay else str(path))
     if overlay is None:
         withheld.note(home, settings.share)
+        _upgrade_file(home)
         for problem in out_of_range(settings, flatten(table)).values():
             _warn_once(f"In {path}, {problem} It is used as it stands; `hai config set` mends it.")
     return settings
+
+
+def _upgrade_file(home: Home) -> None:
+    path = home.settings_path
+    if (
+        path == Home.at(home.root).settings_path
+        and path.exists()
+        and upgrade.is_old(read_text(path))
+    ):
+        from health_assets.store.database import locked
+
+        # In a read-only home it is upgraded each time that it is read.
+        with suppress(OSError), locked(home):
+            write_atomically(path, upgrade.upgraded(read_text(path)).encode())
 
 
 @cache
@@ -50,7 +70,7 @@ def settings_or_defaults(home: Home) -> Settings:
 
 def read_table(path: Path) -> Table:
     try:
-        return tomllib.loads(read_text(path))
+        return tomllib.loads(upgrade.upgraded(read_text(path)))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}. Mend that line.") from None
 
@@ -69,6 +89,11 @@ def deep_merge(under: Mapping[str, Any], over: Mapping[str, Any]) -> Table:
         nested = isinstance(value, dict) and isinstance(merged.get(key), dict)
         merged[key] = deep_merge(merged[key], value) if nested else value
     return merged
+
+
+def without_unset(table: Mapping[str, object]) -> Table:
+    kept = ((key, value) for key, value in table.items() if value is not None)
+    return {key: without_unset(value) if isinstance(value, dict) else value for key, value in kept}
 
 
 def assignment(key: str, text: str) -> Table:

@@ -53,6 +53,8 @@ class Settings(SynthesisSettings):
         return self
 
     def digest(self) -> str:
-        return hashlib.sha256(
-            self.model_dump_json(exclude={"calendar", "notify", "schedule", "ui"}).encode()
-        ).hexdigest()[:16]
+        """Of all that can bear on a plan."""
+        apart = {"calendar", "notify", "schedule", "ui"}
+        written = sorted(key for key in self.written if key.partition(".")[0] not in apart)
+        text = self.model_dump_json(exclude=apart) + " ".join(written)
+        return hashlib.sha256(text.encode()).hexdigest()[:16]

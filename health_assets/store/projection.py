@@ -35,15 +35,22 @@ class _Mark:
 
 
 def catch_up(db: duckdb.DuckDBPyConnection, home: Home) -> None:
-    noted = dict(db.execute("FROM meta WHERE key IN ('journal', 'ids_once')").fetchall())
-    mark = _Mark(**json.loads(noted["journal"])) if "journal" in noted else _Mark()
+    mark = _mark(db)
     if mark.offset and not home.journal_path.exists():
         _follow_move(home, mark)
     if _stat(home) != (mark.offset, mark.modified_ns):
         _level(db, home, mark)
-    elif mark.offset and "ids_once" not in noted:  # release 0.1.0 kept repeats
-        _drop_repeats(db)
     home.remember_journal()
+
+
+def lags(db: duckdb.DuckDBPyConnection, home: Home) -> bool:
+    mark = _mark(db)
+    return _stat(home) != (mark.offset, mark.modified_ns)
+
+
+def _mark(db: duckdb.DuckDBPyConnection) -> _Mark:
+    noted = db.execute("SELECT value FROM meta WHERE key = 'journal'").fetchall()
+    return _Mark(**json.loads(noted[0][0])) if noted else _Mark()
 
 
 def require_tables(db: duckdb.DuckDBPyConnection) -> None:
@@ -129,7 +136,6 @@ def _drop_repeats(db: duckdb.DuckDBPyConnection) -> None:
     for table, key in _TABLES.items():
         first = f"SELECT min(rowid) FROM {table} GROUP BY {key}"
         db.execute(f"DELETE FROM {table} WHERE rowid NOT IN ({first})")
-    db.execute("INSERT OR IGNORE INTO meta VALUES ('ids_once', '')")
 
 
 def _add_rows(rows: dict[str, list[dict[str, Any]]], seq: int, entry: journal.Entry) -> None:

@@ -3,8 +3,10 @@
 from collections.abc import Collection, Iterable
 from typing import Any
 
+from domains.lines import FOLLOWS
 from health_assets.settings.edit import checked
 from health_assets.settings.load import Table, deep_merge, load_settings
+from health_assets.settings.model import Settings
 from health_assets.settings.ranges import range_of
 from health_assets.web.visit import Visit
 from sources.errors import InputError
@@ -23,6 +25,9 @@ def overlay_of(visit: Visit, keys: Iterable[str], texts: Collection[str] = ()) -
             if (number := visit.number(key, range_of(key, held))) is None:
                 continue
             value = int(number) if number.is_integer() and abs(number) < 2**53 else number
+        if value is None and key not in FOLLOWS and Settings().at(key) is not None:
+            visit.errors[key] = "Give a value."
+            continue
         try:
             checked(visit.home, merged := deep_merge(overlay, _nested(key, value)))
         except InputError as error:

@@ -36,7 +36,9 @@ def test_nonsense_is_refused_by_its_key(key, value):
 
 def test_the_defaults_pass_their_own_checks():
     defaults = DomainSettings()
-    assert DomainSettings.model_validate(defaults.model_dump()) == defaults
+    assert (
+        DomainSettings.model_validate(defaults.model_dump()).model_dump() == defaults.model_dump()
+    )
 
 
 def test_each_setting_is_read_by_a_declaration():

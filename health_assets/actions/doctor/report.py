@@ -9,8 +9,9 @@ from pathlib import Path
 
 from domains.vocabulary import DOMAIN_NAMES
 from health_assets import __version__
-from health_assets.actions.doctor import setup, storage
+from health_assets.actions.doctor import blocking, setup, storage
 from health_assets.actions.doctor.check import Check, Status
+from health_assets.base import clock
 from health_assets.base.home import Home
 from health_assets.store.database import locked_to_read
 from sources.accounts import ACCOUNTS
@@ -35,6 +36,8 @@ def examine(
             checks["today"] = _tried(partial(setup.today_check, home, day, user_id))
         else:
             checks["today"] = Check("warn", "It needs the database.", database.hint, optional=True)
+        if all(checks[name].status == "ok" for name in ("config", "journal", "state_db", "raw")):
+            checks["plan"] = _tried(partial(blocking.plan_check, home, clock.today(home)))
     # Outside the lock, since a keyring may wait for the user.
     for name, account in ACCOUNTS.items():
         checks[f"auth_{name}"] = setup.credential_check(home, account)

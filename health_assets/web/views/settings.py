@@ -4,6 +4,7 @@ from zoneinfo import available_timezones
 
 from starlette.responses import Response
 
+from domains.lines import following
 from domains.settings import Week
 from domains.vocabulary import SESSION_TYPES
 from health_assets.base import clock
@@ -68,6 +69,7 @@ def show(visit: Visit) -> Response:
         answers=answers,
         prose_of=prose,
         targets=_TARGETS,
+        follows=[key for key in _TARGETS if following(key, settings)],
         week=_WEEK,
         sessions=SESSION_TYPES,
         typed=TYPED,

@@ -12,7 +12,7 @@ from health_assets.reports.audit import audit_home
 from health_assets.reports.audit.report import SMALL_COUNT
 from health_assets.reports.replay import ActionChange, Replay, VerdictChange, replay
 from health_assets.settings.edit import change
-from health_assets.settings.load import Table, load_settings
+from health_assets.settings.load import Table, flatten, load_settings
 from health_assets.settings.model import Settings
 from health_assets.web.typed_settings import overlay_of
 from health_assets.web.visit import Visit
@@ -71,7 +71,11 @@ def _chosen(visit: Visit, settings: Settings) -> Rule:
 
 
 def _overlay(visit: Visit, rule: Rule) -> Table:
-    return overlay_of(visit, dict.fromkeys(limit.setting for limit in rule.limits))
+    """Of a rule's lines, one that is left as shown is not set along with one that was changed."""
+    keys, held = dict.fromkeys(limit.setting for limit in rule.limits), load_settings(visit.home)
+    typed = overlay_of(visit, keys)
+    changed = [key for key, value in flatten(typed) if value != held.at(key)]
+    return overlay_of(visit, changed) if changed else typed
 
 
 def _changed_days(tried: Replay) -> dict[date, ChangedDay]:

@@ -33,6 +33,7 @@ from health_assets.orchestration.runs import backfill
 from health_assets.pipeline.checks import CHECKS
 from health_assets.pipeline.refresh import fresh_store
 from health_assets.pipeline.stages import STAGES
+from health_assets.store import journal
 from health_assets.store.database import connect_unguarded, open_store
 from health_assets.store.journal import Entry
 from sources.errors import HaiError
@@ -196,3 +197,13 @@ def test_a_cancelled_run_hides_no_red_check(home, today):
         job = definitions(home).resolve_job_def("daily")
         instance.report_run_canceled(instance.create_run_for_job(job, tags={PARTITION: str(today)}))
     assert shown(home)["intake", "outcomes_strict_booleans"] == "FAILED"
+
+
+@pytest.mark.parametrize("projected", [True, False])
+def test_the_doctor_names_a_check_that_blocks_every_plan(hai, home, today, projected):
+    assert hai("doctor", "--json").json["checks"]["plan"]["status"] == "ok"
+    typo = Entry("typo", "log", today - timedelta(2), {"values": {"sleep_hours": 40}})
+    plant(home, typo) if projected else journal.append(home, [typo])
+    before, told = home.db_path.read_bytes(), hai("doctor", "--text")
+    assert told.code and "evidence_valid" in told.out and "--set sleep_hours=VALUE" in told.out
+    assert home.db_path.read_bytes() == before
