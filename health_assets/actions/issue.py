@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from domains.vocabulary import DOMAIN_NAMES
 from health_assets.base import clock
@@ -32,7 +32,7 @@ class Issued:
     is_new: bool
     gate: Gate
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, object]:
         plan, phases = self.plan, [firing.phase for firing in self.plan.firings]
         return {
             "daily_plan_id": plan.daily_plan_id,

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from datetime import date
-from typing import Any
 
 from domains.vocabulary import DOMAIN_NAMES
 from health_assets.actions.issue import Issued
@@ -75,7 +74,7 @@ def daily(home: Home, request: Request) -> Morning:
     return Morning(request, run_id, caller.fetched, caller.issued, gaps, account)
 
 
-def as_json(home: Home, morning: Morning) -> dict[str, Any]:
+def as_json(home: Home, morning: Morning) -> dict[str, object]:
     fetched, issued = morning.fetched, morning.issued
     gate, complete = issued.gate, issued.gate.status == "complete"
     events = [item.review_event_id for item in issued.plan.recommendations] if complete else []

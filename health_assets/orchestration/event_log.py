@@ -83,7 +83,7 @@ def _engine(path: Path) -> sql.Engine:
 
 class EventLog(ConsolidatedSqliteEventLogStorage):
     @classmethod
-    def from_config_value(cls, inst_data: Any, config_value: Mapping[str, Any]) -> Any:
+    def from_config_value(cls, inst_data: Any, config_value: Mapping[str, object]) -> Any:
         chosen = cls if dagster.__version__ == TESTED_DAGSTER else ConsolidatedSqliteEventLogStorage
         return chosen(inst_data=inst_data, **config_value)
 

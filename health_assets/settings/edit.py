@@ -43,7 +43,7 @@ def write_defaults(home: Home) -> None:
     write_atomically(path, default_text(withheld.categories(home)).encode())
 
 
-def change(home: Home, overlay: Mapping[str, Any]) -> Settings:
+def change(home: Home, overlay: Mapping[str, object]) -> Settings:
     """Set the keys of `overlay`, unless the result would be invalid. None unsets a key."""
     with locked(home):
         checked(home, overlay)
@@ -51,7 +51,7 @@ def change(home: Home, overlay: Mapping[str, Any]) -> Settings:
         return load_settings(home)
 
 
-def checked(home: Home, overlay: Mapping[str, Any]) -> None:
+def checked(home: Home, overlay: Mapping[str, object]) -> None:
     """Refuses a number that these changes put out of its range, and not one that already is."""
     found = _all_out_of_range(load_settings(home, overlay))
     with suppress(InputError):  # the changes may be what mends the file
@@ -64,7 +64,7 @@ def _all_out_of_range(settings: Settings) -> set[str]:
     return set(out_of_range(settings, flatten(settings.model_dump())).values())
 
 
-def laid_over(home: Home, overlay: Mapping[str, Any]) -> str:
+def laid_over(home: Home, overlay: Mapping[str, object]) -> str:
     """The text of the settings file with these changes."""
     path = home.settings_path
     document = tomlkit.parse(upgrade.upgraded(read_text(path)) if path.exists() else _HEADER)
@@ -75,12 +75,12 @@ def laid_over(home: Home, overlay: Mapping[str, Any]) -> str:
     return tomlkit.dumps(document)
 
 
-def _lay_over(table: MutableMapping[str, Any], overlay: Mapping[str, Any]) -> None:
+def _lay_over(table: MutableMapping[str, object], overlay: Mapping[str, object]) -> None:
     for key, value in overlay.items():
         if value is None:
             table.pop(key, None)
-        elif isinstance(value, dict) and isinstance(table.get(key), MutableMapping):
-            _lay_over(table[key], value)
+        elif isinstance(value, dict) and isinstance(held := table.get(key), MutableMapping):
+            _lay_over(held, value)
         else:
             table[key] = without_unset(value) if isinstance(value, dict) else value
 

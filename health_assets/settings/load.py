@@ -19,11 +19,11 @@ from health_assets.settings.model import Settings
 from health_assets.settings.ranges import out_of_range
 from sources.errors import InputError
 
-Table = dict[str, Any]
+Table = dict[str, object]
 log = logging.getLogger(__name__)
 
 
-def load_settings(home: Home, overlay: Mapping[str, Any] | None = None) -> Settings:
+def load_settings(home: Home, overlay: Mapping[str, object] | None = None) -> Settings:
     """The defaults, under what is withheld from sharing, under the user's file, under `overlay`.
 
     None in the overlay unsets a key. With an overlay, even an empty one, nothing is written.
@@ -75,7 +75,7 @@ def read_table(path: Path) -> Table:
         raise InputError(f"{path} is not valid TOML: {error}. Mend that line.") from None
 
 
-def validate(table: Table, origin: str) -> Settings:
+def validate(table: Mapping[str, object], origin: str) -> Settings:
     try:
         return Settings.model_validate(table)
     except ValidationError as error:
@@ -83,11 +83,12 @@ def validate(table: Table, origin: str) -> Settings:
         raise InputError(f"Cannot use {origin}:\n{problems}") from None
 
 
-def deep_merge(under: Mapping[str, Any], over: Mapping[str, Any]) -> Table:
+def deep_merge(under: Mapping[str, object], over: Mapping[str, object]) -> Table:
     merged = dict(under)
     for key, value in over.items():
-        nested = isinstance(value, dict) and isinstance(merged.get(key), dict)
-        merged[key] = deep_merge(merged[key], value) if nested else value
+        if isinstance(value, dict) and isinstance(held := merged.get(key), dict):
+            value = deep_merge(held, value)
+        merged[key] = value
     return merged
 
 
@@ -110,7 +111,7 @@ def assignment(key: str, text: str) -> Table:
     return {first: value}
 
 
-def flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+def flatten(table: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, Any]]:
     """Each value under its dotted key."""
     for key, value in table.items():
         if isinstance(value, dict) and value:

@@ -6,7 +6,6 @@ It outlives the settings file, so that losing that file, or a key of it, shares 
 import json
 from collections.abc import Set
 from contextlib import suppress
-from typing import Any
 
 from health_assets.base.files import write_atomically
 from health_assets.base.home import Home
@@ -29,7 +28,7 @@ def categories(home: Home) -> set[str]:
         return _ON_BY_DEFAULT
 
 
-def as_table(names: Set[str]) -> dict[str, Any]:
+def as_table(names: Set[str]) -> dict[str, object]:
     return {"share": {"categories": dict.fromkeys(sorted(names), False)}} if names else {}
 
 

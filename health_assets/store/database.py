@@ -4,11 +4,11 @@ import errno
 import json
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import duckdb
 from filelock import FileLock, Timeout
@@ -23,10 +23,11 @@ if TYPE_CHECKING:
 
 Row = dict[str, Any]
 
+_T = TypeVar("_T")
 log = logging.getLogger(__name__)
 
 LOCK_WAIT_S = 300
-_CONFIG: dict[str, Any] = {
+_CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
     # Starting and ending a second thread takes longer than it saves on one person's data.
@@ -58,6 +59,10 @@ class Store:
         cursor = self.db.execute(sql, params)
         names = [column[0] for column in cursor.description]
         return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
+
+    def typed(self, make: Callable[..., _T], sql: str, *params: object) -> list[_T]:
+        """Each row as a dataclass or the like, whose fields are named as the query's columns."""
+        return [make(**row) for row in self.rows(sql, *params)]
 
     def value(self, sql: str, *params: object) -> Any:
         rows = self.db.execute(sql, params).fetchall()  # a half-read result blocks the connection

@@ -4,7 +4,6 @@ import hashlib
 import json
 import logging
 from dataclasses import asdict, dataclass
-from typing import Any
 
 import duckdb
 
@@ -101,7 +100,7 @@ def _commit(db: duckdb.DuckDBPyConnection, reached: _Mark) -> None:
 
 def _project(db: duckdb.DuckDBPyConnection, home: Home, mark: _Mark) -> tuple[int, int]:
     offset, lines, flushed = mark.offset, mark.lines, mark.offset
-    rows: dict[str, list[dict[str, Any]]] = {table: [] for table in _TABLES}
+    rows: dict[str, list[dict[str, object]]] = {table: [] for table in _TABLES}
     for line in journal.read(home, mark.offset, mark.lines):
         torn = not line.content.endswith(b"\n")
         if torn:
@@ -138,7 +137,7 @@ def _drop_repeats(db: duckdb.DuckDBPyConnection) -> None:
         db.execute(f"DELETE FROM {table} WHERE rowid NOT IN ({first})")
 
 
-def _add_rows(rows: dict[str, list[dict[str, Any]]], seq: int, entry: journal.Entry) -> None:
+def _add_rows(rows: dict[str, list[dict[str, object]]], seq: int, entry: journal.Entry) -> None:
     common = {"seq": seq, "date": entry.date.isoformat(), "supersedes": entry.supersedes}
     data = json.dumps(entry.data)
     if entry.kind != "plan":
@@ -153,7 +152,7 @@ def _add_rows(rows: dict[str, list[dict[str, Any]]], seq: int, entry: journal.En
     rows["recommendations"] += (item | common for item in entry.data.get("recommendations", ()))
 
 
-def _flush(db: duckdb.DuckDBPyConnection, rows: dict[str, list[dict[str, Any]]]) -> None:
+def _flush(db: duckdb.DuckDBPyConnection, rows: dict[str, list[dict[str, object]]]) -> None:
     # One bound JSON text a table: binding row by row takes a millisecond each.
     for table, batch in rows.items():
         if batch:

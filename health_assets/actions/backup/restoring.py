@@ -97,6 +97,8 @@ def _policy(home: Home) -> ShareSettings:
     """The sharing table alone, so that a mistake elsewhere in the file does not hide it."""
     off = withheld.as_table(withheld.categories(home))
     try:
-        return ShareSettings(**deep_merge(off, read_table(home.settings_path)).get("share", {}))
+        return ShareSettings.model_validate(
+            deep_merge(off, read_table(home.settings_path)).get("share", {})
+        )
     except (InputError, ValueError, TypeError):
-        return ShareSettings(**off.get("share", {}))
+        return ShareSettings.model_validate(off.get("share", {}))
