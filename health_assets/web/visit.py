@@ -54,6 +54,15 @@ class Visit:
     def text(self, name: str) -> str:
         return self.typed.get(name, self.query.get(name, "")).strip()
 
+    def changed(self, name: str) -> bool:
+        """Whether the person edited the field. One left as shown must not undo a newer entry."""
+        was = f"was.{name}"
+        return self.has(name) and not (self.has(was) and self.text(was) == self.text(name))
+
+    def edited(self, name: str, held: str) -> str:
+        """The field's text if the person edited it, and else what is `held` by now."""
+        return self.text(name) if self.changed(name) else held
+
     def day(self, name: str = "date") -> date:
         """Today, if none was given."""
         today = clock.today(self.home)

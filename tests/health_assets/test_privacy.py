@@ -21,7 +21,7 @@ A_DAY = [
     "init",
     "import days.csv",
     "intake readiness --soreness low --energy high --planned-session-type tempo",
-    "daily",
+    *("daily", "schedule run", "schedule status"),
     *("today", "explain", "insights", "patterns", "share preview", "rules audit"),
     "intake nutrition --calories 2400 --protein-g 130 --carbs-g 300 --fat-g 70",
     "review weekly",

@@ -5,13 +5,17 @@ const UNSENT = "unsent";
 const TYPED = "input:not([type=hidden], [type=file]), select, textarea";
 
 // A form for one day, rule or session is not the same form as that for another.
-const SUBJECT = "[type=hidden]:is([name=date], [name=rule], [name=id])";
+const SUBJECT = "[type=hidden]:is([name=date], [name='was.date'], [name=rule], [name=id])";
 const keyOf = (form) =>
   [form.getAttribute("action"), form.getAttribute("id"), ...[...form.querySelectorAll(SUBJECT)].map((f) => f.value)].join(" ");
 const nameOf = (field) => (isTicked(field) ? `${field.name}=${field.value}` : field.name);
 const isTicked = (field) => field.type === "radio" || field.type === "checkbox";
 
+const wasOf = (field) => field.form.elements[`was.${field.name}`];
+
 function isChanged(field) {
+  if (wasOf(field) && field.type === "radio") return field.checked && field.value !== wasOf(field).value;
+  if (wasOf(field)) return field.value !== wasOf(field).value;
   if (isTicked(field)) return field.checked !== field.defaultChecked;
   if (!field.options) return field.value !== field.defaultValue;
   return field.selectedIndex !== Math.max(0, [...field.options].findIndex((o) => o.defaultSelected));
@@ -20,9 +24,9 @@ function isChanged(field) {
 function keepUnsent() {
   const kept = JSON.parse(sessionStorage.getItem(UNSENT) ?? "{}");
   for (const form of document.querySelectorAll("form[method=post]")) {
-    // A refused form came back with what was typed as its defaults.
+    // A refused form came back with what was typed as its defaults, which only `was` sees through.
     const refused = form.querySelector(".error");
-    const fields = [...form.querySelectorAll(TYPED)].filter((field) => refused || isChanged(field));
+    const fields = [...form.querySelectorAll(TYPED)].filter((field) => (refused && !wasOf(field)) || isChanged(field));
     if (form.ariaBusy || !fields.length) continue;
     const values = fields.map((field) => [nameOf(field), isTicked(field) ? field.checked : field.value]);
     kept[keyOf(form)] = Object.fromEntries(values);
@@ -66,9 +70,18 @@ addEventListener("load", () => setTimeout(() => {
   wrong?.focus();
 }));
 
+// The values shown for one day are not those of another that is picked, and Save goes to that one.
+document.querySelector("[type=date][form]")?.addEventListener("change", ({ target }) => {
+  for (const field of target.form.querySelectorAll(TYPED)) {
+    if (!isChanged(field)) field.value = "";
+    wasOf(field).value = "";
+  }
+  document.querySelector(".eyebrow").textContent = `Saves to ${target.value}`;
+});
+
 addEventListener("submit", (event) => {
   const form = event.target;
-  if (form.method !== "post") return;
+  if (form.method !== "post" || event.submitter?.name === "open") return;
   if (form.ariaBusy) return event.preventDefault();
   form.ariaBusy = "true";
   const button = event.submitter;

@@ -1,6 +1,6 @@
 """Log: a day's weight, food, daily log and corrected readings, in one form."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date, timedelta
 
 from starlette.responses import Response
@@ -8,11 +8,11 @@ from starlette.responses import Response
 from domains.wording import number
 from health_assets.base import clock
 from health_assets.ledger import intakes
-from health_assets.ledger.doubts import doubts
+from health_assets.ledger.doubts import doubts, odd_weight
 from health_assets.ledger.submitter import Submitter
 from health_assets.ledger.undo import undo
 from health_assets.settings.load import load_settings
-from health_assets.store.database import open_store
+from health_assets.store.database import locked, open_store
 from health_assets.store.journal import Entry
 from health_assets.web.visit import Visit
 from sources.errors import InputError
@@ -20,14 +20,14 @@ from sources.fields import DAILY_LOG, FIELDS, Field
 from sources.typed_values import typed_clock, typed_number
 from sources.units import Unit, mass
 
-_WEIGHT = "weight_kg"
+_WEIGHT, _FLUID = "weight_kg", "hydration_l"
 _MACROS = {
     "calories_kcal": "Energy, kcal",
     "protein_g": "Protein, g",
     "carbs_g": "Carbs, g",
     "fat_g": "Fat, g",
 }
-_FOOD = _MACROS | {"hydration_l": "Fluid, l", "meals_count": "Meals"}
+_FOOD = _MACROS | {_FLUID: "Fluid, l", "meals_count": "Meals"}
 _LOG_LABELS = {
     "energy_level": "Energy, 1–10",
     "mental_load": "Mental load, 1–10",
@@ -52,6 +52,9 @@ def show(visit: Visit) -> Response:
     day, today, settings = visit.day(), clock.today(visit.home), load_settings(visit.home)
     unit, entries = mass(settings.profile.units), _entries(visit, day)
     own = [name for name in settings.log_fields() if name not in DAILY_LOG]
+    doubted = [text for entry in entries.values() for text in doubts(entry, today)]
+    with open_store(visit.home) as store:
+        doubted += (text for entry in entries.values() for text in odd_weight(store, entry, unit))
     return visit.page(
         "log",
         day=day,
@@ -61,32 +64,59 @@ def show(visit: Visit) -> Response:
         readings=_READINGS,
         log=_LOG_LABELS | {name: name.replace("_", " ").capitalize() for name in own},
         held=_as_typed(entries, unit),
-        doubts=list(dict.fromkeys(text for e in entries.values() for text in doubts(e, today))),
+        doubts=list(dict.fromkeys(doubted)),
     )
 
 
 def save(visit: Visit) -> Response:
-    """Only what was changed is recorded, and nothing unless every field is right."""
+    """Only what the person changed is recorded, and nothing unless every field is right."""
     day, settings = visit.day(), load_settings(visit.home)
-    unit, entries = mass(settings.profile.units), _entries(visit, day)
-    held = _as_typed(entries, unit)
+    if visit.has("open"):
+        return visit.go_to(f"/log?date={day}")
+    unit = mass(settings.profile.units)
     log = {name: FIELDS[name] for name in (_WEIGHT, *_READINGS)} | settings.log_fields()
-    values = _read(visit, log | {name: FIELDS[name] for name in _FOOD}, unit)
-    changed = {n for n in (*log, *_FOOD) if visit.has(n) and visit.text(n) != held.get(n, "")}
-    food = {name: values.get(name) for name in _FOOD if visit.text(name)}
-    for name in _MACROS.keys() - food.keys() if food else ():
-        visit.errors[name] = "A day’s food needs its energy, protein, carbohydrate and fat."
-    if visit.errors:
-        return show(visit)
-    by = Submitter(visit.home, day)
-    if changed & log.keys():
-        intakes.record_log(by, {name: str(values.get(name, "")) for name in changed & log.keys()})
-    if changed & _FOOD.keys():
-        if food:
-            intakes.record_nutrition(by, {n: float(v or 0) for n, v in food.items()}, replaces=True)
+    fields = log | {name: FIELDS[name] for name in _FOOD}
+    # Under one lock, so that nothing is entered elsewhere between the reading and the writing.
+    with locked(visit.home):
+        entries = _entries(visit, day)
+        changed = _changed(visit, fields, _as_typed(entries, unit))
+        values = _read(visit, {name: fields[name] for name in changed}, unit)
+        food = _food(visit, entries, changed, values)
+        if visit.errors:
+            return show(visit)
+        by = Submitter(visit.home, day)
+        if logged := changed & log.keys():
+            intakes.record_log(by, {name: str(values.get(name, "")) for name in logged})
+        if food and changed & _FOOD.keys():
+            intakes.record_nutrition(by, food, replaces=True)
         while not food and (entry := _entries(visit, day).get("nutrition")):
             undo(visit.home, entry.id)
     return visit.go_to(f"/log?date={day}")
+
+
+def _changed(visit: Visit, names: Iterable[str], held: Mapping[str, str]) -> set[str]:
+    """An emptied field takes nothing back from a day other than the one that the page showed."""
+    is_other_day = visit.has("was.date") and visit.changed("date")
+    return {
+        name
+        for name in names
+        if visit.changed(name) and visit.text(name) != held.get(name, "")
+        if visit.text(name) or not is_other_day
+    }
+
+
+def _food(
+    visit: Visit, entries: Mapping[str, Entry], changed: set[str], typed: Mapping[str, float | str]
+) -> dict[str, float | None]:
+    """The day's food with these changes. Fluid can stand alone, but no part of a diary can."""
+    held = entries["nutrition"].data["values"] if "nutrition" in entries else {}
+    kept = {name: value for name, value in held.items() if name not in changed}
+    food = kept | {name: float(value) for name, value in typed.items() if name in _FOOD}
+    given = food.keys() | (visit.errors.keys() & _FOOD.keys())
+    if changed & _FOOD.keys() and given - {_FLUID}:
+        for name in _MACROS.keys() - given:
+            visit.errors[name] = "A day’s food needs its energy, protein, carbohydrate and fat."
+    return food
 
 
 def _entries(visit: Visit, day: date) -> dict[str, Entry]:

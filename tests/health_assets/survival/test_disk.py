@@ -21,10 +21,13 @@ def no_file_beyond(size_bytes):
     """The system refuses the rest of a write, as it does when the disk fills."""
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     handler = signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    # Python would cache a module that it imports meanwhile, cut short, for every later run.
+    caching, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     resource.setrlimit(resource.RLIMIT_FSIZE, (size_bytes, limits[1]))
     try:
         yield
     finally:
+        sys.dont_write_bytecode = caching
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)
         signal.signal(signal.SIGXFSZ, handler)
 
@@ -50,6 +53,7 @@ def test_an_entry_that_only_the_journal_can_take_is_acknowledged(hai, home):
 
 @pytest.mark.parametrize("command", [("today",), ("state", "reproject")], ids=" ".join)
 def test_a_database_that_cannot_grow_is_not_called_damaged(hai, lived_in, command):
+    hai("intake", "log", "--set", "sleep_hours=5")  # so that the tables must be written again
     before = held(lived_in)
     with no_file_beyond(5000):
         refused = hai(*command)

@@ -172,3 +172,46 @@ def test_a_sync_that_was_refused_is_no_success(page, home, monkeypatch):
     expect(page.locator("#plan-error")).to_contain_text("HTTP 401")
     assert page.inner_text("main").count("HTTP 401") == 1
     expect(page.locator(".done")).to_have_count(0)
+
+
+def logged(hai, *names):
+    return {day["date"]: [day[name] for name in names] for day in hai("export", "evidence").json}
+
+
+def test_a_stale_log_saves_only_what_was_changed(page, hai, today):
+    macros = ("--protein-g", 140, "--carbs-g", 300, "--fat-g", 75)
+    hai("intake", "nutrition", "--calories", 2400, *macros)
+    hai("intake", "log", "--set", "spend=5")
+    page.goto("log")
+    hai("intake", "log", "--set", "weight_kg=71", "spend=9")
+    hai("intake", "nutrition", "--calories", 2600, *macros, "--replace")
+    page.get_by_label("Fluid, l").fill("many")
+    press(page, "Save")
+    page.get_by_label("Fluid, l").fill("2.5")
+    page.get_by_label("Fluid, l").press("Enter")
+    expect(page.get_by_label("Weight, kg")).to_have_value("71")
+    names = ("weight_kg", "spend", "calories_kcal", "hydration_l")
+    assert logged(hai, *names) == {str(today): [71, 9, 2600, 2.5]}
+
+
+def test_log_saves_to_the_day_picked_and_questions_a_wild_weight(page, hai, today):
+    hai("config", "set", "profile.units", "imperial")
+    for ago in (0, 1, 5):
+        hai("intake", "log", "--as-of", today - timedelta(ago), "--set", "weight_kg=181 lb")
+    picked = str(today - timedelta(3))
+    page.goto("log")
+    page.get_by_label("Another day").fill(picked)
+    expect(page.get_by_label("Weight, lb")).to_have_value("")
+    page.get_by_label("Weight, lb").fill("108")
+    page.get_by_label("Fluid, l").fill("2")
+    press(page, "Save")
+    expect(page.locator(".notice")).to_contain_text("Is 108 lb right? On the days around it you")
+    days = logged(hai, "weight_kg", "hydration_l", "calories_kcal")
+    assert days[picked] == [pytest.approx(49, abs=0.1), 2, None]
+    assert days[str(today)] == [pytest.approx(82.1, abs=0.1), None, None]
+
+    page.get_by_label("Fluid, l").fill("3")
+    page.get_by_label("Another day").fill(str(today))
+    press(page, "Open")
+    expect(page.get_by_label("Weight, lb")).to_have_value("181")
+    assert logged(hai, "weight_kg", "hydration_l", "calories_kcal") == days
