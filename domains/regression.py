@@ -115,3 +115,12 @@ def critical_t(freedom: int) -> float:
 
 def _wallace(freedom: int) -> float:
     return (8 * freedom + 1) / (8 * freedom + 3)
+
+
+def difference(one: Floats, other: Floats) -> tuple[float, float, float]:
+    """The mean of `one` less that of `other`, and the ends of its 95% interval, by Welch."""
+    errors = np.array([each.var(ddof=1) / len(each) for each in (one, other)])
+    spread = (errors**2 / [len(one) - 1, len(other) - 1]).sum()
+    freedom = int(errors.sum() ** 2 / spread) if spread else 1
+    gap, reach = one.mean() - other.mean(), critical_t(max(freedom, 1)) * math.sqrt(errors.sum())
+    return float(gap), float(gap - reach), float(gap + reach)

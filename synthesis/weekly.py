@@ -4,7 +4,6 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from typing import Any
 
 import polars as pl
 
@@ -13,7 +12,7 @@ from synthesis.rubric import Proportional, Rubric, Steps
 SIGNALS_READ = (
     *("deep_work_hours", "energy_level", "mental_load", "spend", "caffeine_cutoff"),
     *("sleep_hours", "own_poor_nights", "own_sleep_debt_hours"),
-    *("energy_self_report", "manual_stress_score"),
+    *("energy_self_report", "manual_stress_score", "status_unwell", "easy_days_back"),
 )
 # Saying how one is must not cost points that silence would keep.
 _NOT_PENALISED = (
@@ -28,6 +27,7 @@ _OF_VITALS = (
     *("hrv_recovery_alert", "hrv_under_usual", "resting_hr_over_usual"),
 )
 _WEEKDAYS = 5
+_UNWELL = pl.col("status_unwell").fill_null(False)
 _IS_WEEKDAY = pl.col("date").dt.weekday() <= _WEEKDAYS
 
 
@@ -79,6 +79,7 @@ class Week:
     measured: tuple[Criterion, ...] = ()
     nights: int = 0
     mean_sleep_hours: float | None = None
+    days_unwell: int = 0
 
 
 def monday_of(day: date) -> date:
@@ -96,27 +97,27 @@ def score_week(
     rubric: Rubric,
     through: date,
 ) -> Week:
-    """The week of `through`, from its Monday to that day."""
+    """The week of `through`, from its Monday to that day. Days unwell are left out."""
     monday = monday_of(through)
     span = (monday, monday + timedelta(6), through.weekday() + 1)
     calendar = pl.DataFrame({"date": pl.date_range(monday, through, eager=True)})
     days = calendar.join(signals, on="date", how="left", maintain_order="left")
-    days = _with_check_ins(days, rubric)
+    names = _penalised(breakers, days)
+    nights, mean_hours, unwell = days.select(
+        pl.count("sleep_hours"), mean=pl.mean("sleep_hours").round(2), unwell=_UNWELL.sum()
+    ).row(0)
+    week = Week(*span, nights=nights, mean_sleep_hours=mean_hours, days_unwell=unwell)
+    # Sleep debt is a running sum, so after a day unwell it holds that day's night.
+    debt = pl.when(~_UNWELL.cum_max()).then("own_sleep_debt_hours")
+    before_illness = debt.forward_fill() if unwell else debt
+    days = _with_check_ins(days.with_columns(before_illness).filter(~_UNWELL), rubric)
     totals = days.select(**_totals(rubric)).row(0, named=True)
     if not totals["recorded"]:
-        return Week(*span)
+        return week
     dimensions = tuple(
         _dimension(name, criteria, adjustments.get(name), rubric)
         for name, criteria in _criteria(totals, rubric).items()
     )
-    counted = breakers.filter(
-        pl.col("date").is_between(monday, through),
-        pl.col("state") != "lifted",
-        ~pl.col("breaker").is_in(_NOT_PENALISED),
-    )
-    tripped = counted["breaker"].unique(maintain_order=True).to_list()
-    repeats = [name for name in _OF_VITALS if name in tripped][1:]
-    names = tuple(name for name in tripped if name not in repeats)
     base = round(sum(part.base for part in dimensions), 1)
     penalties = round(rubric.breaker_penalty * len(names), 1)
     adjusted = round(sum(part.adjustment for part in dimensions), 1)
@@ -129,11 +130,8 @@ def score_week(
         return round(min(100.0, max(0.0, points - penalties + adjusted)), 1)
 
     own = total(100 * sum(item.points for item in measured) / most) if most else None
-    nights, mean_hours = days.select(
-        pl.count("sleep_hours"), mean=pl.mean("sleep_hours").round(2)
-    ).row(0)
-    return Week(
-        *span,
+    return replace(
+        week,
         score=total(base),
         base=base,
         penalties=penalties,
@@ -143,9 +141,18 @@ def score_week(
         dimensions=dimensions,
         measured_score=own if assumed else total(base),
         measured=measured,
-        nights=nights,
-        mean_sleep_hours=mean_hours,
     )
+
+
+def _penalised(breakers: pl.DataFrame, days: pl.DataFrame) -> tuple[str, ...]:
+    """No alarm costs points during an illness, or on the easy days after it."""
+    well = days.filter(~_UNWELL, pl.col("easy_days_back").fill_null(0) == 0)
+    counted = breakers.join(well, on="date", how="semi", maintain_order="left").filter(
+        pl.col("state") != "lifted", ~pl.col("breaker").is_in(_NOT_PENALISED)
+    )
+    tripped = counted["breaker"].unique(maintain_order=True).to_list()
+    repeats = [name for name in _OF_VITALS if name in tripped][1:]
+    return tuple(name for name in tripped if name not in repeats)
 
 
 def _with_check_ins(days: pl.DataFrame, rubric: Rubric) -> pl.DataFrame:
@@ -187,7 +194,10 @@ def _totals(rubric: Rubric) -> dict[str, pl.Expr]:
         | sleep.is_not_null().any(),
         "weekdays": weekday.sum(),
         "deep_work_hours": work.fill_null(weekday * usual.weekday_deep_work_hours).sum(),
-        "deep_work_hours_assumed": work.filter(weekday | work.is_not_null()).is_null().mean(),
+        "deep_work_hours_assumed": work.filter(weekday | work.is_not_null())
+        .is_null()
+        .mean()
+        .fill_null(1),
         "energy_level": pl.col("energy_level").fill_null(usual.energy_level).mean(),
         "mental_load": pl.col("mental_load").fill_null(usual.mental_load).mean(),
         "spend": pl.col("spend").sum(),
@@ -199,14 +209,14 @@ def _totals(rubric: Rubric) -> dict[str, pl.Expr]:
     }
 
 
-def _criteria(totals: Mapping[str, Any], rubric: Rubric) -> dict[str, list[Criterion]]:
+def _criteria(totals: Mapping[str, float], rubric: Rubric) -> dict[str, list[Criterion]]:
     def earned(name: str, share: float, most: float) -> list[Criterion]:
         points = most * min(1.0, max(0.0, share))
         assumed = totals.get(f"{name}_assumed", 0.0)
         return [Criterion(name, round(totals[name], 2), round(points, 4), most, round(assumed, 4))]
 
     def rising(name: str, scale: Proportional, due: float = 1) -> list[Criterion]:
-        return earned(name, totals[name] / (scale.full_at * due), scale.points)
+        return earned(name, totals[name] / (scale.full_at * due) if due else 1, scale.points)
 
     def stepped(name: str, steps: Steps) -> list[Criterion]:
         if totals[name] is None:

@@ -1,7 +1,6 @@
 """Review events, and the outcomes that close them."""
 
 from datetime import date
-from typing import Any
 
 from checks.outcome import Outcome, ToSchedule, check_outcome
 from health_assets.base.home import DEFAULT_USER_ID, Home
@@ -40,7 +39,7 @@ def record(home: Home, outcome: Outcome) -> Entry:
 
 
 def record_for(
-    home: Home, day: date, domain: str, answers: dict[str, Any], user_id: str = DEFAULT_USER_ID
+    home: Home, day: date, domain: str, answers: dict[str, object], user_id: str = DEFAULT_USER_ID
 ) -> Entry:
     """The short form: the day and the domain find the ids."""
     with open_store(home) as store:

@@ -89,3 +89,16 @@ def test_the_measured_score_owes_nothing_to_assumptions():
     week = score([bad] * 7)
     # Of 12 + 8.4 + 4 points: 1.2 for the poor nights, none for the debt, 4 for steady nights.
     assert (week.score, week.measured_score) == (80.8, round(100 * 5.2 / 24.4, 1))
+
+
+def test_days_unwell_cost_nothing_and_earn_nothing():
+    day = GOOD_NIGHT | {"deep_work_hours": 4.5, "energy_level": 6.0, "mental_load": 5.0}
+    ill = {"status_unwell": True, "sleep_hours": 4.0, "own_poor_nights": 1, "energy_level": 2.0}
+    tired = day | {"own_sleep_debt_hours": 9.0}
+    rest = GOOD_NIGHT | {"energy_level": 6.0, "mental_load": 5.0}
+    usual = score([day] * 5 + [rest] * 2)
+    sick = score([day, ill, ill, tired, tired, *[rest | {"own_sleep_debt_hours": 9.0}] * 2])
+    assert (sick.score, sick.measured_score) == (usual.score, usual.measured_score)
+    assert sick.days_unwell == 2
+    assert score([ill, *[day] * 6], [("energy_collapse", "enforced")]).penalties == 0
+    assert score([ill] * 7).score is None

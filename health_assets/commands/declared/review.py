@@ -1,6 +1,7 @@
 from contextlib import suppress
+from dataclasses import asdict
 from datetime import date, timedelta
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
@@ -24,7 +25,10 @@ def record(
     ] = None,
     domain: Annotated[Domain | None, typer.Option(help="Default: recovery.")] = None,
     as_of: Annotated[date | None, date_option("--as-of", help="Default: yesterday.")] = None,
-    followed: Annotated[YesNo | None, typer.Option(help="Did you follow the advice?")] = None,
+    followed: Annotated[
+        YesNo | None,
+        typer.Option(help="Did you follow the advice? Default: as your workouts show."),
+    ] = None,
     improved: Annotated[YesNo | None, typer.Option(help="Do you feel better for it?")] = None,
     completed: Annotated[YesNo | None, typer.Option(help="Did you finish the session?")] = None,
     intensity_delta: Annotated[
@@ -48,7 +52,7 @@ def record(
     from health_assets.pipeline.refresh import fresh_store
     from health_assets.plans.done import Done, done_between
 
-    flags: dict[str, Any] = {
+    flags: dict[str, object] = {
         "domain": domain,
         "followed_recommendation": _said_yes(followed),
         "self_reported_improvement": _said_yes(improved),
@@ -68,11 +72,11 @@ def record(
         entry = reviews.record(
             home, check_outcome(data | answers if isinstance(data, dict) else data)
         )
-    elif followed:
-        day = day_or_today(home, as_of or clock.today(home) - timedelta(1))
-        entry = reviews.record_for(home, day, domain or "recovery", answers, user_id)
     else:
-        raise InputError("Give --followed yes or no.", invariant="required_fields_present")
+        day = day_or_today(home, as_of or clock.today(home) - timedelta(1))
+        if not followed:
+            answers["followed_recommendation"] = _shown_by_workouts(home, day, bool(answers))
+        entry = reviews.record_for(home, day, domain or "recovery", answers, user_id)
     verb = "Updated" if entry.supersedes else "Recorded"
     said = f"{verb} how {entry.data['domain']} went on {entry.date}."
     done = Done([], [])
@@ -81,6 +85,17 @@ def record(
         done = done_between(store, entry.date, entry.date)
     told = " ".join(filter(None, (said, entry.data["re_link_note"], done.of_a_day())))
     return Reply(entry.data | {"outcome_id": entry.id, "training": done.as_json()}, told)
+
+
+def _shown_by_workouts(home: Home, day: date, has_answers: bool) -> bool:
+    from health_assets.pipeline.refresh import fresh_store
+    from health_assets.reports.cautions import followed_on
+
+    if has_answers:
+        with fresh_store(home) as store:
+            if (followed := followed_on(store, day)) is not None:
+                return followed
+    raise InputError("Give --followed yes or no.", invariant="required_fields_present")
 
 
 def _said_yes(answer: YesNo | None) -> bool | None:
@@ -107,14 +122,23 @@ def schedule(
 def summary(
     home: Home, domain: Annotated[Domain | None, typer.Option(help="Only this one.")] = None
 ) -> Reply:
-    """Count the outcomes, and grade your overrides.
+    """Did the cautions pay? Compare those kept with those ignored, and count your reviews.
 
     Example: hai review summary
     """
-    from health_assets.ledger.summary import summary, summary_text
+    from health_assets.ledger.summary import summary
+    from health_assets.pipeline.refresh import fresh_store
     from health_assets.plans.rule_words import title
-    from health_assets.store.database import open_store
+    from health_assets.reports.audit.counting import did_it_pay
+    from health_assets.reports.audit.payoff import payoff_lines
+    from health_assets.reports.audit.text import flag_text
+    from health_assets.settings.load import load_settings
 
-    with open_store(home) as store:
-        counts = summary(store, domain)
-    return Reply(counts, summary_text(counts, title))
+    with fresh_store(home) as store:
+        counts, (paid, offers) = summary(store, domain), did_it_pay(store, load_settings(home))
+    more = {
+        "cautions": asdict(paid),
+        "offers": [{"rule_id": rule_id} | asdict(flag) for rule_id, flag in offers.items()],
+    }
+    parts = ("\n".join(payoff_lines(paid)), *map(flag_text, offers.values()), counts.text(title))
+    return Reply(counts.as_json() | more, "\n\n".join(filter(None, parts)))

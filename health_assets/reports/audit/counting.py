@@ -1,5 +1,6 @@
 """For each rule: how often it fired, and what came of it."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 import polars as pl
@@ -7,10 +8,18 @@ import polars as pl
 from health_assets.base.home import Home
 from health_assets.pipeline.decisions import read_decisions
 from health_assets.pipeline.refresh import fresh_store
-from health_assets.reports.audit import flags
-from health_assets.reports.audit.report import SMALL_COUNT, Audit, Flag, NextMorning, RuleAudit
+from health_assets.reports.audit import flags, payoff
+from health_assets.reports.audit.report import (
+    SMALL_COUNT,
+    Audit,
+    Flag,
+    NextMorning,
+    Payoff,
+    RuleAudit,
+)
 from health_assets.reports.audit.reviews import Reviews, reviews_by_rule
 from health_assets.reports.audit.text import often_lines
+from health_assets.reports.cautions import MORNING
 from health_assets.reports.lines import (
     Standing,
     chances,
@@ -24,8 +33,6 @@ from health_assets.store import tables
 from health_assets.store.database import Store
 from synthesis.firings import firings, has_data
 from synthesis.rulebook import Rule, rules
-
-_MORNING = ("sleep_hours", "hrv_ratio_vs_baseline", "resting_hr_ratio_vs_baseline")
 
 
 def audit_home(home: Home) -> Audit:
@@ -54,11 +61,12 @@ def audit(store: Store, settings: Settings) -> Audit:
     thresholds = tables.read(store, "thresholds", last=newest_day(clean))
     days = marked.filter("has_data").height
     evidence, signals = _ever_known(clean), _ever_known(snapshot)
-    mornings = snapshot.select(pl.col("date") - timedelta(1), *_MORNING).filter(
-        pl.any_horizontal(pl.col(_MORNING).is_not_null())
+    mornings = snapshot.select(pl.col("date") - timedelta(1), *MORNING).filter(
+        pl.any_horizontal(pl.col(MORNING).is_not_null())
     )
     reviews = reviews_by_rule(store)
-    found = []
+    cautioned = payoff.year_of_cautions(store)
+    by_rule, found = payoff.by_rule(cautioned, fired, settings), []
     for rule in rules(settings):
         own, whole = chances(rule, marked, fired)
         if reads_status(rule):
@@ -69,8 +77,26 @@ def audit(store: Store, settings: Settings) -> Audit:
             flag = flags.cannot_fire(rule, evidence, signals) if days else None
         reviewed = reviews.get(rule.rule_id.lower(), Reviews())
         drawn = lines_of(rule, thresholds, settings)
-        found.append(_counted(rule, own, whole, mornings, reviewed, flag, drawn))
-    return Audit(days, found)
+        counts = _counted(rule, own, whole, mornings, reviewed, flag, drawn)
+        if rule.authority and (held := by_rule.get(rule.rule_id)) is not None:
+            flag = payoff.looser(rule, held, snapshot, settings) or flag
+            counts = replace(counts, flag=flag, cautions=payoff.payoff(held))
+        found.append(counts)
+    return Audit(days, found, payoff.payoff(cautioned))
+
+
+def did_it_pay(store: Store, settings: Settings) -> tuple[Payoff, dict[str, Flag]]:
+    """The audit's part on cautions, with the looser lines on offer by rule. It reads one year."""
+    days, offers = payoff.year_of_cautions(store), {}
+    if days["ignored"].any():
+        span = days["date"][0], days["date"][-1]
+        by_rule = payoff.by_rule(days, firings(**read_decisions(store, *span)), settings)
+        signals = tables.read(store, "snapshot", *span)
+        for rule in rules(settings):
+            held = by_rule.get(rule.rule_id)
+            if held is not None and (flag := payoff.looser(rule, held, signals, settings)):
+                offers[rule.rule_id] = flag
+    return payoff.payoff(days), offers
 
 
 def _ever_known(frame: pl.DataFrame) -> set[str]:
@@ -111,4 +137,4 @@ def _counted(
 def _means(mornings: pl.DataFrame) -> NextMorning | None:
     if mornings.is_empty():
         return None
-    return NextMorning(mornings.height, *mornings.select(pl.col(_MORNING).mean().round(3)).row(0))
+    return NextMorning(mornings.height, *mornings.select(pl.col(MORNING).mean().round(3)).row(0))

@@ -8,7 +8,7 @@ from domains.lines import HARD_STOP, LOWEST_STOP_HOURS
 from domains.signals.declared import SIGNALS
 from domains.wording import words
 from health_assets.reports.audit import report
-from health_assets.reports.audit.offers import rare_values
+from health_assets.reports.audit.offers import offered, rare_values
 from health_assets.reports.audit.report import Flag
 from health_assets.reports.lines import chances, learned_on
 from health_assets.settings.model import Settings
@@ -69,14 +69,12 @@ def fires_often(
         )
     if not offer:
         return Flag("fires_often", f"{message} No value of its setting would make it rare.")
-    units = {limit.setting: _unit(limit.metric) for limit in rule.limits}
-    values = " and ".join(f"{value} {units[key]}".rstrip() for key, value in offer.items())
-    sets = " ".join(f"--set {key}={value}" for key, value in offer.items())
+    values, replay = offered(rule, offer)
     return Flag(
         "fires_often",
         f"{message} With the line at {values} it would have fired on {rare:.0%} at most.",
         offer,
-        f"hai replay {sets}",
+        replay,
     )
 
 
@@ -116,7 +114,3 @@ def _noun(column: str) -> str:
         return _NOUNS[column]
     text = FIELDS[column].description.partition(",")[0] if column in FIELDS else words(column)
     return text[0].lower() + text[1:]
-
-
-def _unit(metric: str) -> str:
-    return SIGNALS[metric].unit if metric in SIGNALS else ""

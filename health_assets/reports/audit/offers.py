@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from domains.signals.declared import SIGNALS
 from health_assets.settings.load import assignment, deep_merge, validate
 from health_assets.settings.model import Settings
 from sources.errors import InputError
-from synthesis.rulebook import Limit
+from synthesis.rulebook import Limit, Rule
 
 
 def rare_values(
@@ -27,6 +28,17 @@ def rare_values(
         if value is not None:
             offers[key] = value
     return offers if _valid(offers, settings) else {}
+
+
+def offered(rule: Rule, offer: dict[str, float]) -> tuple[str, str]:
+    """The values in words, and the command that replays them."""
+    units = {each.setting: _unit(each.metric) for each in rule.limits}
+    values = " and ".join(f"{value} {units[key]}".rstrip() for key, value in offer.items())
+    return values, "hai replay " + " ".join(f"--set {key}={value}" for key, value in offer.items())
+
+
+def _unit(metric: str) -> str:
+    return SIGNALS[metric].unit if metric in SIGNALS else ""
 
 
 def _line(group: Sequence[Limit], days: pl.DataFrame, allowed: int, now: float) -> float | None:

@@ -23,12 +23,38 @@ class NextMorning:
 
 @dataclass(frozen=True)
 class Flag:
-    """`offer` maps settings to the values that would make the rule rare; `replay` tries them."""
+    """`offer` maps settings to the values on offer, and the command `replay` tries them."""
 
-    kind: Literal["fires_often", "cannot_fire"]
+    kind: Literal["fires_often", "cannot_fire", "looser_line"]
     message: str
     offer: dict[str, float] | None = None
     replay: str | None = None
+
+
+@dataclass(frozen=True)
+class Difference:
+    """A reading's mean after ignored cautions less that after kept ones, with a 95% interval.
+
+    `ignored` and `kept` count the mornings. A ratio to the baseline is given in per cent.
+    """
+
+    reading: str
+    unit: str
+    ignored: int
+    kept: int
+    difference: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Payoff:
+    """Counts of the days with a caution, in the year to the newest."""
+
+    kept: int
+    ignored: int
+    unknown: int
+    differences: list[Difference]
 
 
 @dataclass(frozen=True)
@@ -55,9 +81,11 @@ class RuleAudit:
     other_mornings: NextMorning | None
     flag: Flag | None
     lines: list[Standing]
+    cautions: Payoff | None = None
 
 
 @dataclass(frozen=True)
 class Audit:
     days_with_data: int
     rules: list[RuleAudit]
+    cautions: Payoff

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Any
+
+from pydantic import JsonValue
 
 from health_assets.plans.document import Plan
 from health_assets.store.database import Store
@@ -31,7 +32,7 @@ class Reviews:
 
 def reviews_by_rule(store: Store) -> dict[str, Reviews]:
     """Keyed by the rule's id in lower case, since people type the ids that they disagree with."""
-    outcomes: dict[str, dict[str, dict[str, Any]]] = defaultdict(dict)
+    outcomes: dict[str, dict[str, dict[str, JsonValue]]] = defaultdict(dict)
     for row in store.rows(_OUTCOMES):
         outcomes[row["daily_plan_id"]][row["domain"]] = json.loads(row["data"])
     found: dict[str, Reviews] = defaultdict(Reviews)
@@ -43,7 +44,8 @@ def reviews_by_rule(store: Store) -> dict[str, Reviews]:
                 if outcome.get("followed_recommendation") is not True:
                     found[rule_id.lower()].ignored.add(plan.date)
         for outcome in by_domain.values():
-            for firing_id in outcome.get("disagreed_firing_ids") or ():
+            named = outcome.get("disagreed_firing_ids")
+            for firing_id in named if isinstance(named, list) else ():
                 found[str(firing_id).partition(":")[0].lower()].disagreed.add(plan.date)
     return found
 

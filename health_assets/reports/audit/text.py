@@ -2,7 +2,8 @@
 
 from health_assets.base.output import columns
 from health_assets.plans.rule_words import title
-from health_assets.reports.audit.report import SMALL_COUNT, Audit, NextMorning, RuleAudit
+from health_assets.reports.audit.payoff import payoff_lines
+from health_assets.reports.audit.report import SMALL_COUNT, Audit, Flag, NextMorning, RuleAudit
 
 
 def audit_text(report: Audit) -> str:
@@ -18,12 +19,15 @@ def audit_text(report: Audit) -> str:
         "Changed",
         "Lifted",
         "Overridden",
+        "Kept to",
         "Followed",
         "Disagreed",
     )
     parts = [f"Your {report.days_with_data} days with data, under today's settings."]
     if often := often_lines(report):
         parts.append("\n".join(often))
+    if paid := payoff_lines(report.cautions):
+        parts.append("\n".join(paid))
     if fired:
         parts.append(
             columns([header, *map(_counts, alarms + [r for r in fired if r not in alarms])])
@@ -46,11 +50,11 @@ def audit_text(report: Audit) -> str:
 def often_lines(report: Audit) -> list[str]:
     """The hard stop first."""
     ranked = sorted(report.rules, key=lambda rule: rule.authority != "hard_stop")
-    return [
-        rule.flag.message + (f"\n  Try it: {rule.flag.replay}" if rule.flag.replay else "")
-        for rule in ranked
-        if rule.flag and rule.flag.kind == "fires_often"
-    ]
+    return [flag_text(r.flag) for r in ranked if r.flag and r.flag.kind != "cannot_fire"]
+
+
+def flag_text(flag: Flag) -> str:
+    return flag.message + (f"\n  Try it: {flag.replay}" if flag.replay else "")
 
 
 def _name(rule: RuleAudit) -> str:
@@ -58,6 +62,7 @@ def _name(rule: RuleAudit) -> str:
 
 
 def _counts(rule: RuleAudit) -> tuple[object, ...]:
+    kept, known = (each.kept, each.kept + each.ignored) if (each := rule.cautions) else (0, 0)
     return (
         _name(rule),
         ", ".join(line.text for line in rule.lines) or None,
@@ -65,6 +70,7 @@ def _counts(rule: RuleAudit) -> tuple[object, ...]:
         rule.changed_action if rule.authority else None,
         rule.lifted if rule.authority == "liftable" else None,
         rule.overridden if rule.authority in ("firm", "liftable") else None,
+        f"{kept} of {known}" if known else None,
         f"{rule.followed} of {rule.reviewed}" if rule.reviewed else None,
         rule.disagreed if rule.reviewed or rule.disagreed else None,
     )
