@@ -1,5 +1,6 @@
 """Review events, and the outcomes that close them."""
 
+from collections.abc import Mapping
 from datetime import date
 
 from checks.outcome import Outcome, ToSchedule, check_outcome
@@ -39,7 +40,11 @@ def record(home: Home, outcome: Outcome) -> Entry:
 
 
 def record_for(
-    home: Home, day: date, domain: str, answers: dict[str, object], user_id: str = DEFAULT_USER_ID
+    home: Home,
+    day: date,
+    domain: str,
+    answers: Mapping[str, object],
+    user_id: str = DEFAULT_USER_ID,
 ) -> Entry:
     """The short form: the day and the domain find the ids."""
     with open_store(home) as store:
@@ -51,7 +56,7 @@ def record_for(
             invariant="recommendation_id_known",
         )
     ids = {key: current[key] for key in ("recommendation_id", "review_event_id")}
-    return record(home, check_outcome(ids | {"user_id": user_id} | answers))
+    return record(home, check_outcome({**ids, "user_id": user_id, **answers}))
 
 
 def schedule(home: Home, asked: ToSchedule) -> Row:

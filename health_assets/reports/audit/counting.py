@@ -79,7 +79,7 @@ def audit(store: Store, settings: Settings) -> Audit:
         drawn = lines_of(rule, thresholds, settings)
         counts = _counted(rule, own, whole, mornings, reviewed, flag, drawn)
         if rule.authority and (held := by_rule.get(rule.rule_id)) is not None:
-            flag = payoff.looser(rule, held, snapshot, settings) or flag
+            flag = payoff.looser(rule, held, snapshot, thresholds, settings) or flag
             counts = replace(counts, flag=flag, cautions=payoff.payoff(held))
         found.append(counts)
     return Audit(days, found, payoff.payoff(cautioned))
@@ -92,9 +92,11 @@ def did_it_pay(store: Store, settings: Settings) -> tuple[Payoff, dict[str, Flag
         span = days["date"][0], days["date"][-1]
         by_rule = payoff.by_rule(days, firings(**read_decisions(store, *span)), settings)
         signals = tables.read(store, "snapshot", *span)
+        newest = newest_day(tables.read(store, "clean", span[1], columns="date, field_sources"))
+        lines = tables.read(store, "thresholds", newest, newest)
         for rule in rules(settings):
             held = by_rule.get(rule.rule_id)
-            if held is not None and (flag := payoff.looser(rule, held, signals, settings)):
+            if held is not None and (flag := payoff.looser(rule, held, signals, lines, settings)):
                 offers[rule.rule_id] = flag
     return payoff.payoff(days), offers
 

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 import polars as pl
 
 from domains.signals.declared import SIGNALS
+from domains.thresholds import Edges
+from health_assets.reports.lines import standing
 from health_assets.settings.load import assignment, deep_merge, validate
 from health_assets.settings.model import Settings
 from sources.errors import InputError
@@ -13,11 +15,16 @@ from synthesis.rulebook import Limit, Rule
 
 
 def rare_values(
-    limits: Sequence[Limit], days: pl.DataFrame, allowed_days: int, settings: Settings
+    limits: Sequence[Limit],
+    days: pl.DataFrame,
+    allowed_days: int,
+    settings: Settings,
+    thresholds: pl.DataFrame | None = None,
 ) -> dict[str, float]:
     """Setting -> value, from the signals of the days that could fire. Empty if none does it.
 
     A rule with several settings fires on any of them, so they share the allowed days.
+    With `thresholds`, a band's edge that is in the way is offered too, as it stands there.
     """
     by_setting: dict[str, list[Limit]] = {}
     for limit in limits:
@@ -27,13 +34,34 @@ def rare_values(
         value = _line(group, days, allowed_days // len(by_setting), settings.at(key))
         if value is not None:
             offers[key] = value
+    if thresholds is not None and not _valid(offers, settings):
+        offers |= _edges_in_the_way(offers, thresholds, settings)
     return offers if _valid(offers, settings) else {}
+
+
+def _edges_in_the_way(
+    offers: dict[str, float], thresholds: pl.DataFrame, settings: Settings
+) -> dict[str, float]:
+    """A personal line may lie under the default of the edge below it, which a fixed one may not."""
+    moved = {}
+    for key, value in offers.items():
+        table, _, name = key.rpartition(".")
+        edges = band.ascending() if isinstance(band := settings.at(table), Edges) else []
+        for lower, default in edges:
+            if lower == name:
+                break
+            own = standing(f"{table}.{lower}", default, thresholds, settings).value
+            if default > value and isinstance(own, float):
+                moved[f"{table}.{lower}"] = min(own, value)
+    return moved
 
 
 def offered(rule: Rule, offer: dict[str, float]) -> tuple[str, str]:
     """The values in words, and the command that replays them."""
     units = {each.setting: _unit(each.metric) for each in rule.limits}
-    values = " and ".join(f"{value} {units[key]}".rstrip() for key, value in offer.items())
+    values = " and ".join(
+        f"{offer[key]} {unit}".rstrip() for key, unit in units.items() if key in offer
+    )
     return values, "hai replay " + " ".join(f"--set {key}={value}" for key, value in offer.items())
 
 

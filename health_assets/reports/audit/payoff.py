@@ -105,7 +105,11 @@ def by_rule(days: pl.DataFrame, fired: pl.DataFrame, settings: Settings) -> dict
 
 
 def looser(
-    rule: Rule, days: pl.DataFrame, signals: pl.DataFrame, settings: Settings
+    rule: Rule,
+    days: pl.DataFrame,
+    signals: pl.DataFrame,
+    thresholds: pl.DataFrame,
+    settings: Settings,
 ) -> Flag | None:
     """An offer, if the rule's cautions in `days` were often ignored with no harm to be seen."""
     if rule.authority not in ("firm", "liftable") or rule.cause in _SAID:
@@ -120,7 +124,7 @@ def looser(
         return None
     # The worst fifth of those days stay on the far side of the line.
     readings = signals.join(ignored, "date", "semi")
-    if not (offer := rare_values(rule.limits, readings, ignored.height // 5, settings)):
+    if not (offer := rare_values(rule.limits, readings, ignored.height // 5, settings, thresholds)):
         return None
     values, replay = offered(rule, offer)
     message = (

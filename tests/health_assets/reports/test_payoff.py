@@ -62,7 +62,7 @@ def test_no_looser_line_is_offered(days, hai, today, tmp_path):
 def test_lifting_at_full_weight_ignores_a_caution_and_no_record_tells_nothing(
     hai, home, today, tmp_path
 ):
-    days = [{"sleep_hours": 5 if back in (4, 8) else 8} for back in range(40, -1, -1)]
+    days = [{"sleep_hours": 6.2 if back in (4, 8) else 8} for back in range(40, -1, -1)]
     import_days(hai, tmp_path, today, days)
     assert hai("review", "summary").json["cautions"]["kept"] == 0
     log_lifts(home, today, (4, 10, 13, 16))
