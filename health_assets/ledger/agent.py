@@ -5,6 +5,7 @@ from contextvars import ContextVar
 from sources.errors import InputError
 from sources.feeds import Feed
 
+AGENT = "claude_agent_v1"
 OVER_MCP: ContextVar[bool] = ContextVar("over_mcp", default=False)
 
 

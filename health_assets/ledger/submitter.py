@@ -5,6 +5,7 @@ from datetime import date
 from typing import Any
 
 from health_assets.base.home import Home
+from health_assets.ledger.agent import AGENT, OVER_MCP
 from health_assets.ledger.kinds import KINDS
 from health_assets.store.journal import DEFAULT_ACTOR, Entry, new_id
 
@@ -21,4 +22,5 @@ class Submitter:
         if kind not in KINDS:
             raise LookupError(f"{kind!r} is not declared in ledger/kinds.py")
         earlier = supersedes.id if supersedes else None
-        return Entry(new_id(kind, self.day), kind, self.day, data, earlier, self.actor)
+        actor = AGENT if OVER_MCP.get() else self.actor
+        return Entry(new_id(kind, self.day), kind, self.day, data, earlier, actor)

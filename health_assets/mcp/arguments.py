@@ -1,6 +1,7 @@
 """A command's parameters as a tool's typed arguments, and those back as its keywords."""
 
 import os
+import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
@@ -19,6 +20,7 @@ from sources.errors import InputError
 _READ_PATHS = {"import": "paths", "replay": "config", "eval run": "cases"}
 # A tool always answers in JSON.
 _FORM_SWITCHES = ("json", "text", "markdown", "operator")
+_WHO = ("ingest_actor", "user_id")
 _STRICT = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
 Form = Literal["value", "yes_no", "document", "path"]
@@ -26,11 +28,21 @@ Form = Literal["value", "yes_no", "document", "path"]
 
 @dataclass(frozen=True)
 class Argument:
-    """`name` is the tool's, and `parameter` the function's."""
+    """`name` is the tool's, `parameter` the function's, and `flag` the command line's."""
 
     name: str
     parameter: str
     form: Form
+    flag: str | None
+
+    def words(self, value: object) -> list[str]:
+        """As they are typed on the command line."""
+        if self.form == "document":
+            value = "FILE.json"
+        if isinstance(value, bool) and self.flag:
+            return [self.flag] * value
+        values = map(str, value if isinstance(value, list) else [value])
+        return [word for each in values for word in (self.flag, each) if word is not None]
 
     def value(self, given: Any) -> Any:
         if self.form == "document":
@@ -66,6 +78,15 @@ class Signature:
                 keywords[argument.parameter] = argument.value(value)
         return keywords
 
+    def command_line(self, name: str, given: BaseModel) -> str:
+        """The same call, for the user to run."""
+        words = ["hai", *name.split()]
+        for field, argument in self.arguments.items():
+            value = getattr(given, field)
+            if field in given.model_fields_set and value is not None and argument.name not in _WHO:
+                words += argument.words(argument.value(value))
+        return shlex.join(words)
+
 
 def signature_of(command: Command, options: Iterable[Any]) -> Signature | None:
     """None if the command needs something that no tool may give."""
@@ -97,12 +118,12 @@ def _argument(command: Command, option: Any, kind: Any) -> Argument | None:
     if picks_form or withheld or name.endswith(("_stdin", "_env")):
         return None
     if kind is Document:
-        return Argument(name, option.name, "document")
+        return Argument(name, option.name, "document", flag)
     if Path in (kind, *get_args(kind)):
         readable = _READ_PATHS.get(command.name) == name
-        return Argument(name, option.name, "path") if readable else None
+        return Argument(name, option.name, "path", flag) if readable else None
     answers = set(get_args(kind)) == {"yes", "no"}
-    return Argument(name, option.name, "yes_no" if answers else "value")
+    return Argument(name, option.name, "yes_no" if answers else "value", flag)
 
 
 def _field(argument: Argument, option: Any, kind: Any) -> tuple[Any, Any]:

@@ -10,14 +10,15 @@ from logging.handlers import BufferingHandler
 
 from pydantic import BaseModel
 
+from health_assets.actions.agent import LessCautionError, as_agent
 from health_assets.base.home import Home
 from health_assets.base.output import to_json
 from health_assets.commands import grammar, registry
 from health_assets.commands.calling import call, explained
 from health_assets.commands.registry import Command
-from health_assets.ledger.agent import OVER_MCP
 from health_assets.mcp import server
 from health_assets.mcp.arguments import Signature, signature_of
+from sources.errors import InputError
 
 _INSTRUCTIONS = (
     "The commands of `hai`, with the user's own access. A day runs: intake_readiness, daily, "
@@ -55,15 +56,16 @@ def _call(home: Home, command: Command, signature: Signature, given: BaseModel) 
     warnings, log = BufferingHandler(sys.maxsize), logging.getLogger("health_assets")
     warnings.setLevel(logging.WARNING)
     log.addHandler(warnings)
-    token = OVER_MCP.set(True)
     try:
         # Progress is for a person, and clients may show or keep standard error.
-        with redirect_stderr(io.StringIO()):
+        with redirect_stderr(io.StringIO()), as_agent(home):
             reply = call(command, signature.keywords(given, home))
+    except LessCautionError as error:
+        line = signature.command_line(command.name, given)
+        raise InputError(f"{error} If it is right, the user runs: {line}") from None
     except OSError as error:
         raise explained(error) from None
     finally:
-        OVER_MCP.reset(token)
         notes = [record.getMessage() for record in warnings.buffer]
         log.removeHandler(warnings)
     data = json.loads(to_json(reply.text if reply.data is None else reply.data, indent=None))

@@ -16,6 +16,7 @@ from filelock import FileLock, Timeout
 from health_assets.base.home import Home
 from health_assets.store import journal, migrations, projection
 from health_assets.store.journal import Entry
+from health_assets.store.vetting import VETTER
 from sources.errors import InputError, TransientError
 
 if TYPE_CHECKING:
@@ -76,7 +77,8 @@ class Store:
 
     def append(self, *entries: Entry) -> None:
         """The journal first: if the database then fails, the next command catches it up."""
-        journal.append(self.home, entries)
+        vetter = VETTER.get()
+        journal.append(self.home, vetter.entries(self.home, entries) if vetter else entries)
         try:
             projection.catch_up(self.db, self.home)
         except (duckdb.Error, OSError) as error:

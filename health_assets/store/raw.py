@@ -13,8 +13,9 @@ from health_assets.base.files import write_atomically
 from health_assets.base.home import Home
 from health_assets.store import copies, seal
 from health_assets.store.database import locked
+from health_assets.store.vetting import VETTER
 from sources.errors import InputError
-from sources.feeds import Feed
+from sources.feeds import AGENT_PREFIX, Feed
 from sources.fields import FIELDS, Field
 from sources.frames import Batch, record_schema
 
@@ -82,6 +83,8 @@ def add(home: Home, batch: Batch, replacing: Sequence[date] = ()) -> bool:
         merged = _overlay(kept, incoming, exports=exports)
         if merged.equals(held):
             return False
+        if feed.name.startswith(AGENT_PREFIX) and (vetter := VETTER.get()):
+            vetter.records(home, feed, merged)
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         for left_by_a_crash in path.parent.glob(".*.tmp"):
             left_by_a_crash.unlink()

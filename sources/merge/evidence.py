@@ -36,7 +36,7 @@ def clean(
 
     days = source_days(records, list(fields), merge)
     workouts = deduplicate(records, merge)
-    readings = series.reading_series(days, merge)
+    readings = series.reading_series(days, records, merge)
     resting = series.within_series(calendar, readings, ["resting_hr"], _baseline)
     load = loads(days, workouts, covered, resting, settings.profile, merge)
     runs = run_totals(workouts.distinct, covered, merge)

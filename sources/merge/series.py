@@ -8,9 +8,10 @@ from collections.abc import Callable, Sequence
 
 import polars as pl
 
-from sources.feeds import TYPED
+from sources.feeds import AGENT_PREFIX, TYPED
 from sources.fields import HRV_FIELDS
 from sources.merge.columns import SERIES
+from sources.merge.coverage import BY_AGENT
 from sources.merge.devices import with_device
 from sources.merge.order import rank
 from sources.settings import Merge
@@ -20,12 +21,21 @@ _CORRECTS_WITHIN = "28d"
 _ENTRY = ("field", "key", "value", "leads")
 
 
-def reading_series(days: pl.DataFrame, merge: Merge) -> pl.DataFrame:
+def reading_series(days: pl.DataFrame, records: pl.DataFrame, merge: Merge) -> pl.DataFrame:
+    """What an agent brought in is a series of its own, so it moves none of the person's lines."""
+    brought, source = records.filter(BY_AGENT), pl.col("source")
+
     def of(name: str) -> pl.DataFrame:
         given = days.select(
             "date", "source", field=pl.lit(name), value=name, rank=rank(name, merge)
         )
-        return with_device(given.drop_nulls("value"), name)
+        given = given.drop_nulls("value")
+        if brought.is_empty():
+            return with_device(given, name)
+        gaps = brought.drop_nulls(name)["date"].implode()
+        by_agent = pl.col("date").is_in(gaps) & (source != TYPED)
+        apart = given.filter(by_agent).with_columns(key=AGENT_PREFIX + source)
+        return pl.concat([with_device(given.remove(by_agent), name), apart], how="diagonal")
 
     offers = pl.concat(map(of, ("sleep_hours", *HRV_FIELDS, "resting_hr", *VITAL_FIELDS)))
     return series_of(offers.sort("rank").unique(["date", "field", "key"], keep="first"))

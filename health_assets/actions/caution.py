@@ -1,0 +1,114 @@
+"""How cautious the plans are, as named amounts. An agent's write may lower none of them."""
+
+from collections.abc import Collection, Iterator, Mapping
+from datetime import date, timedelta
+from typing import NamedTuple
+
+import polars as pl
+
+from domains.signals.baselines import SET_ASIDE
+from domains.signals.declared import SIGNALS
+from domains.vocabulary import DEFER, ESCALATE
+from domains.wording import words
+from sources.fields import HRV_FIELDS, LEVELS
+from synthesis import ladders
+
+TABLES = ("clean", "snapshot", "breakers", "synthesis")
+# A person reports an illness or a trip this many days late, and an agent may pass that on.
+_RECENT_DAYS = 3
+_LEVEL = {level: rank for rank, level in enumerate(LEVELS)}
+# What the person rates, signed so that more is worse.
+_RATINGS = {
+    "soreness": pl.col("soreness").replace_strict(_LEVEL, default=None),
+    "energy": -pl.col("energy").replace_strict(_LEVEL, default=None),
+    "stress": pl.col("manual_stress_score"),
+    "energy level": -pl.col("energy_level"),
+    "mental load": pl.col("mental_load"),
+}
+_OFF_LADDER = {DEFER: 0, ESCALATE: 1}
+_USUAL_LOADS = ("training_load_baseline", "usual_weekly_load")
+
+
+class Care(NamedTuple):
+    """`loss` finishes "This would". Care that is `of_session` depends on what is planned.
+
+    Care that `lapses` holds only for the session in its `detail`, and says nothing of another.
+    """
+
+    loss: str
+    day: date
+    of_session: bool = False
+    detail: object = None
+    lapses: bool = False
+
+
+def first_loss(
+    before: Mapping[str, pl.DataFrame],
+    after: Mapping[str, pl.DataFrame],
+    days: Collection[date],
+    today: date,
+    *,
+    names_session: bool,
+) -> Care | None:
+    """The day's first check-in `names_session`, and may change what follows from the session."""
+    left = _caution(after, days, today)
+    for care, amount in _caution(before, days, today).items():
+        is_less = left[care] < amount if care in left else not care.lapses
+        if is_less and not (care.of_session and names_session):
+            return care
+    return None
+
+
+def _caution(
+    tables: Mapping[str, pl.DataFrame], days: Collection[date], today: date
+) -> dict[Care, float]:
+    """Of those days and today. Tomorrow has no night yet, so only its alarms count."""
+    tomorrow, asked = today + timedelta(1), {day for day in days if day <= today} | {today}
+
+    def on(table: str, *more: date) -> pl.DataFrame:
+        return tables[table].filter(pl.col("date").is_in([*asked, *more]))
+
+    return dict(
+        [
+            *_alarms(on("breakers", tomorrow)),
+            *_calls(on("synthesis"), on("snapshot")),
+            *_ratings(on("clean")),
+            *_usual(tables["clean"], tables["snapshot"].filter(date=tomorrow), today),
+        ]
+    )
+
+
+def _alarms(breakers: pl.DataFrame) -> Iterator[tuple[Care, float]]:
+    rows = breakers.select("date", "breaker", "metric", "state").rows()
+    for day, name, metric, state in rows:
+        of_session = metric in SIGNALS and SIGNALS[metric].over == "sessions"
+        yield Care(f"lift the alarm “{words(name)}”", day, of_session), 1 + (state == "enforced")
+
+
+def _calls(plans: pl.DataFrame, snapshot: pl.DataFrame) -> Iterator[tuple[Care, float]]:
+    planned = dict(snapshot.select("date", "planned_session_type").rows())
+    rows = plans.select("date", "verdict", "decided_by", "domain", "action").rows()
+    for day, verdict, decided_by, domain, action in rows:
+        # An easy day on which an easy session is planned reads "go", and still has its reason.
+        if held_back := 2 if verdict == "rest" else int(verdict == "easy" or bool(decided_by)):
+            yield Care("make the verdict less cautious", day, True), held_back
+        if domain in ladders.LADDERS:
+            rung = _OFF_LADDER[action] if action in _OFF_LADDER else ladders.rung(domain, action)
+            yield Care(f"loosen the {domain} advice", day, True, planned[day], lapses=True), rung
+
+
+def _ratings(clean: pl.DataFrame) -> Iterator[tuple[Care, float]]:
+    for name, rating in _RATINGS.items():
+        for day, value in clean.select("date", rating).drop_nulls().rows():
+            yield Care(f"improve or blank the {name} on record", day), value
+
+
+def _usual(clean: pl.DataFrame, morning: pl.DataFrame, today: date) -> Iterator[tuple[Care, float]]:
+    """What later mornings are measured against."""
+    has_night = pl.coalesce("sleep_hours", "resting_hr", *HRV_FIELDS).is_not_null()
+    settled = pl.col("date") < today - timedelta(_RECENT_DAYS)
+    for day in clean.filter(settled, has_night, ~SET_ASIDE)["date"]:
+        yield Care("take earlier nights out of the usual figures", day), 1
+    for name in _USUAL_LOADS:
+        for load in morning[name].drop_nulls():
+            yield Care("raise the usual training load", today, detail=name), -load
