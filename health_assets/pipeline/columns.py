@@ -395,6 +395,7 @@ INSIGHTS = {
         *("recovery.resting_hr_band", "breakers.breaker", "breakers.state"),
         *of("snapshot", insight_score.SIGNALS_READ),
         *of("snapshot", ("hrv_z_30d", "resting_hr_z_30d", "sleep_z_30d", "load_z_30d")),
+        *of("snapshot", ("sleep_deep_z_30d", "sleep_rem_z_30d", "sleep_light_z_30d")),
         *of("snapshot", ("resting_hr_trend_sd", "hr_recovery_rank", "own_short_nights_streak")),
     ),
     "categories": column("The sharing switches over it", _STATE, "snapshot.load_is_estimated"),
