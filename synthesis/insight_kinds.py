@@ -57,7 +57,7 @@ class Kind:
 _HRV = "Plews et al. 2013, Sports Med, doi:10.1007/s40279-013-0071-8"
 _RESTING_HR = "Bosquet et al. 2008, Br J Sports Med, doi:10.1136/bjsm.2007.042200"
 _DISTANCE = "product default: distance from the mean of the 30 days before, in SD"
-_SCORE = "product default: 100 less a fixed penalty for each sign of poor recovery"
+_SCORE = "product default: the night's distances from your usual, weighted and summed"
 
 KINDS = {
     "hrv": Kind(
@@ -92,7 +92,7 @@ KINDS = {
         lasts="hrv",
     ),
     "recovery_low": Kind(
-        "A low score takes several signs of poor recovery on one morning.",
+        "A low score takes one reading far from your usual, or several a little way off.",
         _SCORE,
         notable=True,
         lasts="recovery_score",

@@ -5,13 +5,15 @@ from typing import NamedTuple
 import polars as pl
 
 from domains.signals.declared import SIGNALS
+from domains.signals.vitals import VITALS
 from synthesis.insight_kinds import KINDS, PLAIN_WORDS, STAGE_KINDS, WORKOUT
+from synthesis.insight_score import ORDINARY
 from synthesis.insight_settings import InsightSettings
 from synthesis.settings import SynthesisSettings
 
 _DAY = pl.col("date")
 _EVE = _DAY - pl.duration(days=1)
-_SCORE = pl.col("recovery_score")
+_SCORE, _MADE_FROM = pl.col("recovery_score"), pl.col("made_from")
 _NO_NUMBER = pl.lit(None, pl.Float64)
 # A distance that is a threshold on paper may fall just short of it in floating point.
 _SLACK = 1e-9
@@ -24,18 +26,17 @@ class _State(NamedTuple):
     direction: pl.Expr = pl.lit(None, pl.String)
     deviation_sd: pl.Expr = _NO_NUMBER
     score: pl.Expr = _NO_NUMBER
-    uses_resting_hr: pl.Expr = pl.lit(False)
+    also_from: pl.Expr = pl.lit(None, pl.String)
 
 
 def insights(
-    snapshot: pl.DataFrame, recovery: pl.DataFrame, settings: SynthesisSettings
+    snapshot: pl.DataFrame, scores: pl.DataFrame, settings: SynthesisSettings
 ) -> pl.DataFrame:
     """A row for each state that holds on a day, with the fields of `Insight`."""
-    scores = recovery.lazy().select("date", recovery_score=(pl.col("score") * 100).round())
     states = _daily(settings.insights) | _notable(settings.insights)
     signals = {name for state in states.values() for e in state for name in e.meta.root_names()}
-    days = snapshot.lazy().select(sorted(signals - {"recovery_score"}))
-    joined = days.join(scores, on="date", how="left").collect().lazy()
+    days = snapshot.lazy().select(sorted(signals - {"recovery_score", "made_from"}))
+    joined = days.join(scores.lazy(), on="date", how="left").collect().lazy()
     rows = [_rows(joined, name, state) for name, state in states.items()]
     return pl.concat(rows).sort("date", maintain_order=True).collect()
 
@@ -48,9 +49,7 @@ def _rows(days: pl.LazyFrame, name: str, state: _State) -> pl.LazyFrame:
         id=pl.format(f"{name}_{{}}", _DAY),
         date=_DAY,
         kind=pl.lit(name),
-        categories=pl.when(state.uses_resting_hr)
-        .then(pl.lit([*categories, "resting_hr"], pl.List(pl.String)))
-        .otherwise(pl.lit(categories, pl.List(pl.String))),
+        categories=pl.concat_list(*map(pl.lit, categories), state.also_from).list.drop_nulls(),
         what=state.what,
         why=pl.lit(kind.why),
         when=state.when,
@@ -76,14 +75,27 @@ def _daily(limits: InsightSettings) -> dict[str, _State]:
             for kind, label in STAGE_KINDS.items()
         },
         # TRIMP is a share of the reserve above resting heart rate, and so moves with it.
-        "load": load._replace(uses_resting_hr=pl.col("load_is_estimated")),
+        "load": load._replace(also_from=pl.when("load_is_estimated").then(pl.lit("resting_hr"))),
         "recovery_score": _State(
             _SCORE.is_not_null(),
-            pl.format("Your recovery score is {} out of 100.", _SCORE.cast(pl.Int64)),
+            pl.format(
+                "Your recovery score is {} out of 100, from {}. "
+                f"An ordinary morning is {ORDINARY}.",
+                _SCORE.cast(pl.Int64),
+                _made_from(),
+            ),
             morning,
             score=_SCORE,
+            also_from=_MADE_FROM,
         ),
     }
+
+
+def _made_from() -> pl.Expr:
+    """As "sleep, HRV and resting heart rate"."""
+    nouns = {"sleep": "sleep"} | {vital.category: vital.noun for vital in VITALS.values()}
+    named = _MADE_FROM.list.eval(pl.element().replace(nouns))
+    return named.list.join(", ").str.replace(", ([^,]*)$", " and $1")
 
 
 def _plain(z: pl.Expr) -> pl.Expr:
@@ -124,9 +136,13 @@ def _notable(limits: InsightSettings) -> dict[str, _State]:
         ),
         "recovery_low": _State(
             _SCORE.lt(limits.recovery_low_score),
-            pl.lit(f"Your recovery score is under {limits.recovery_low_score:g}."),
+            pl.format(
+                f"Your recovery score is under {limits.recovery_low_score:g}, from {{}}.",
+                _made_from(),
+            ),
             morning,
             score=_SCORE,
+            also_from=_MADE_FROM,
         ),
         "resting_hr_trend": _State(
             trend.is_finite() & (trend.abs() >= limits.resting_hr_trend_sd - _SLACK),

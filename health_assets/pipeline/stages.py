@@ -26,6 +26,7 @@ from sources.merge.sets import sets
 from synthesis.ahead.outlook import outlook
 from synthesis.ahead.sessions import tracked
 from synthesis.breakers import breakers
+from synthesis.insight_score import scores
 from synthesis.insights import insights
 from synthesis.plan import synthesize
 from synthesis.proposals import proposals
@@ -266,7 +267,9 @@ def _review(
     return ledger.reviews(part(standing, "recommendation"), intake, synthesis)
 
 
-@stage("insights", "snapshot", "recovery", group="feedback", columns=columns.INSIGHTS)
-def _insights(run: Run, snapshot: pl.DataFrame, recovery: pl.DataFrame) -> pl.DataFrame:
+@stage("insights", "snapshot", "recovery", "breakers", group="feedback", columns=columns.INSIGHTS)
+def _insights(
+    run: Run, snapshot: pl.DataFrame, recovery: pl.DataFrame, breakers: pl.DataFrame
+) -> pl.DataFrame:
     """How each day compares with the person's own past. Holds no reading."""
-    return insights(snapshot, recovery, run.settings)
+    return insights(snapshot, scores(snapshot, recovery, breakers, run.settings), run.settings)

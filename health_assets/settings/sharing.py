@@ -15,9 +15,7 @@ class Switches(Section):
     sleep: bool = Field(default=True, description="Sleep against your baseline")
     workouts: bool = Field(default=True, description="Training load and heart-rate recovery")
     recovery_score: bool = Field(
-        default=True,
-        description="A blend of sleep, HRV, resting heart rate, load and soreness: "
-        "it moves with them even when they are off",
+        default=True, description="One number for the night, from the categories that are on"
     )
     anomaly_alerts: bool = Field(
         default=True, description="Notable states of the categories that are on"

@@ -3,11 +3,12 @@
 import logging
 import threading
 from contextlib import suppress
-from datetime import date, timedelta
+from datetime import timedelta
 
 from health_assets.base import clock
 from health_assets.base.home import Home
 from health_assets.settings.model import Settings
+from health_assets.sharing.evidence import input_state
 from health_assets.sharing.facts import Facts, read_facts
 from health_assets.sharing.gate import Answer, Draft, Refusal, gate, settings_in_force
 from health_assets.sharing.questions import QUESTIONS, Question
@@ -49,7 +50,7 @@ class Companion:
         try:
             with self._reading:
                 day = clock.today(self._home)
-                inputs = _inputs(self._home, settings, day)
+                inputs = input_state(self._home, settings, day), settings.share.shared()
                 if self._held is None or self._held[0] != inputs:
                     self._held = inputs, read_facts(self._home, settings, day)
                 return self._held[1]
@@ -72,15 +73,3 @@ def preview(home: Home) -> dict[str, Answer]:
         name: companion.answer(question(**arguments.get(name, {})))
         for name, question in QUESTIONS.items()
     }
-
-
-def _inputs(home: Home, settings: Settings, day: date) -> object:
-    files = [home.journal_path, *sorted(home.raw_dir.glob("*/*.parquet"))]
-    states = [(path, path.stat()) for path in files if path.exists()]
-    return (
-        day,
-        [(path, state.st_size, state.st_mtime_ns, state.st_ino) for path, state in states],
-        settings.model_dump_json(exclude={"share"}),
-        settings.share.categories.daily_log,
-        settings.share.categories.habits,
-    )

@@ -1,7 +1,7 @@
 """All that a companion's questions draw on, read in one go. None of it is anyone's free text."""
 
 from bisect import bisect_left, bisect_right, insort
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import NamedTuple
 
@@ -10,31 +10,15 @@ import duckdb
 from health_assets.base.home import Home
 from health_assets.reports import insights
 from health_assets.settings.model import Settings
+from health_assets.settings.sharing import ShareSettings
+from health_assets.sharing.evidence import READINGS
 from health_assets.sharing.gate import Reading
-from health_assets.store import stamp
-from health_assets.store.database import open_store
-from sources.fields import SLEEP_STAGES
-from synthesis.insight_kinds import Insight
+from synthesis.insight_kinds import PATTERN, Insight
 
-# A vendor's scores and loads are left out: they are blends of several categories.
-_READINGS = {
-    "hrv": ("hrv_rmssd_ms", "hrv_sdnn_ms"),
-    "resting_hr": ("resting_hr",),
-    "sleep": ("sleep_hours", *SLEEP_STAGES),
-    "temperature": ("skin_temp_c", "skin_temp_deviation_c"),
-    "breathing": ("respiratory_rate",),
-    "spo2": ("spo2_pct",),
-    "naps": ("nap_hours",),
-    "vo2max": ("vo2max",),
-    "workouts": ("run_distance_m", "run_duration_s", "strength_volume_kg"),
-    "weight": ("weight_kg",),
-    "nutrition": ("calories_kcal", "protein_g", "carbs_g", "fat_g", "hydration_l"),
-    "stress": ("stress_score", "manual_stress_score"),
-    "status": ("status_unwell", "status_injured", "status_travelling", "status_period_start"),
-    "daily_log": ("energy_level", "mental_load", "deep_work_hours", "spend", "single_transaction"),
-}
 _WORKOUTS_NEEDED = 10
-_TABLES = ("pull", "clean", "snapshot", "insights", "synthesis", "calendar")
+# These categories bear on an insight only through its baselines, or through sleep debt.
+_SCORES = ("recovery_score", "recovery_low")
+_BEHIND = {"status": (*_SCORES, "short_sleep_streak", PATTERN), "naps": _SCORES}
 
 
 class Night(NamedTuple):
@@ -67,37 +51,46 @@ class Facts:
 
 
 def read_facts(home: Home, settings: Settings, day: date) -> Facts:
-    """Stale tables are worked out in memory: storing them is left to the user's own commands."""
     if not home.exists():
         return Facts(day)
-    with open_store(home) as store:
-        saved = stamp.saved(store)
-        if saved and saved.inputs == stamp.take(store, day).inputs:
-            return _gather(store.db, settings, day)
-    from health_assets.pipeline.loop import run_stages
-    from health_assets.pipeline.model import Run
+    # Imported here, so that the companion's server is ready before Polars is.
+    from health_assets.sharing.view import shared_tables
 
-    frames = run_stages(home, Run(settings, day, day), *_TABLES)
-    with duckdb.connect(config={"autoinstall_known_extensions": False}) as db:
-        for name in _TABLES:
-            db.register(name, frames[name])
-        return _gather(db, settings, day)
+    with shared_tables(home, settings, day) as db:
+        return _gather(db, settings.share, day)
 
 
-def _gather(db: duckdb.DuckDBPyConnection, settings: Settings, day: date) -> Facts:
-    found = insights.latest(db, day)
-    if settings.share.categories.daily_log or settings.share.categories.habits:
+def with_patterns(
+    db: duckdb.DuckDBPyConnection, policy: ShareSettings, day: date, found: list[Insight]
+) -> list[Insight]:
+    if policy.categories.daily_log or policy.categories.habits:
         from health_assets.reports.patterns import shareable_patterns
 
-        found += shareable_patterns(db, day, settings.share)
+        found = [*found, *shareable_patterns(db, day, policy)]
+    return traced(policy, found)
+
+
+def traced(policy: ShareSettings, found: list[Insight]) -> list[Insight]:
+    """Each also names the shared categories behind it, so that switching one off withdraws it."""
+    behind = {name: kinds for name, kinds in _BEHIND.items() if name in policy.shared()}
+    return [
+        replace(one, categories=[*one.categories, *(n for n in behind if one.kind in behind[n])])
+        for one in found
+    ]
+
+
+def _gather(db: duckdb.DuckDBPyConnection, policy: ShareSettings, day: date) -> Facts:
+    found = with_patterns(db, policy, day, insights.latest(db, day))
     nights = db.execute(
         "SELECT date, hrv_ms, series.field, series.key, hrv_z_30d FROM snapshot "
         "JOIN (SELECT date, unnest(_series) AS series FROM clean) USING (date) "
         "WHERE series.leads AND series.field = 'hrv_' || hrv_kind || '_ms' "
         "AND hrv_ms IS NOT NULL ORDER BY date"
     ).fetchall()
-    verdict = db.execute("SELECT any_value(verdict) FROM synthesis WHERE date = ?", [day])
-    [(today,)] = verdict.fetchall()
+    today = None
+    if policy.categories.plan:
+        verdict = db.execute("SELECT any_value(verdict) FROM synthesis WHERE date = ?", [day])
+        [(today,)] = verdict.fetchall()
     readings = _readings(db) + _planned(db, day)
     return Facts(day, found, [Night(*row) for row in nights], _workouts(db), readings, today)
 
@@ -134,7 +127,7 @@ def _workouts(db: duckdb.DuckDBPyConnection) -> list[Workout]:
 
 def _readings(db: duckdb.DuckDBPyConnection) -> list[Reading]:
     """The newest of each."""
-    names = [(category, name) for category, names in _READINGS.items() for name in names]
+    names = [(category, name) for category, names in READINGS.items() for name in names]
     newest = ", ".join(
         f"arg_max(date, if({n} IS NULL, NULL, date)), arg_max({n}, date)" for _, n in names
     )

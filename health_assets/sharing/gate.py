@@ -122,4 +122,7 @@ def settings_in_force(home: Home) -> Settings:
 
 def _needs(insight: Insight) -> set[str]:
     # An insight that names no category can be allowed by none.
-    return {*(insight.categories or ["unnamed"]), *["anomaly_alerts"] * insight.notable}
+    named = insight.categories or ["unnamed"]
+    if named == ["recovery_score"]:  # An inbox may hold old scores, which named no part.
+        named = [*named, "sleep", "hrv", "resting_hr", "workouts"]
+    return {*named, *["anomaly_alerts"] * insight.notable}

@@ -2,17 +2,21 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from datetime import date
 from functools import partial
 from pathlib import Path
 
+import duckdb
+
+from health_assets.base import clock
 from health_assets.base.home import Home
-from health_assets.pipeline.refresh import fresh_store
 from health_assets.reports import insights
 from health_assets.settings.sharing import CATEGORIES, ShareSettings
 from health_assets.sharing import events, served, summaries
+from health_assets.sharing.facts import traced, with_patterns
 from health_assets.sharing.gate import Draft, Refusal, settings_in_force
-from health_assets.store.database import locked
+from health_assets.store.database import locked, open_store
 
 log = logging.getLogger(__name__)
 Step = Callable[[Path, ShareSettings], None]
@@ -65,13 +69,10 @@ def _attempt(home: Home, policy: ShareSettings, step: Step) -> str:
 
 
 def _summary(home: Home, day: date, folder: Path, policy: ShareSettings) -> None:
-    with fresh_store(home) as store:
-        found = insights.between(store.db, day, day)
+    with _tables(home) as db:
+        found = with_patterns(db, policy, day, insights.between(db, day, day))
+    with open_store(home) as store:
         verdict = store.value("SELECT verdict FROM current_plans WHERE date = ?", day)
-        if policy.categories.daily_log or policy.categories.habits:
-            from health_assets.reports.patterns import shareable_patterns
-
-            found += shareable_patterns(store.db, day, policy)
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     draft = Draft(day, list(CATEGORIES), found, verdict=verdict, proactive=True)
     if answer := summaries.write(folder, policy, draft):
@@ -79,7 +80,13 @@ def _summary(home: Home, day: date, folder: Path, policy: ShareSettings) -> None
 
 
 def _events(home: Home, day: date, folder: Path, policy: ShareSettings) -> None:
-    with fresh_store(home) as store:
-        begun = insights.beginning(store.db, day)
+    with _tables(home) as db:
+        begun = traced(policy, insights.beginning(db, day))
     for answer in events.append(folder, policy, begun):
         served.record(home, "inbox", events.LOG_NAME, answer)
+
+
+def _tables(home: Home) -> AbstractContextManager[duckdb.DuckDBPyConnection]:
+    from health_assets.sharing.view import shared_tables
+
+    return shared_tables(home, settings_in_force(home), clock.today(home))

@@ -50,7 +50,7 @@ class TodaySummary(Question):
 
 
 class RecoveryScore(Question):
-    """The user's newest recovery score, from 0 to 100."""
+    """The user's newest recovery score, from 0 to 100, made from the shared categories alone."""
 
     def draft(self, facts: Facts, limits: InsightSettings) -> Draft:
         scores = [insight for insight in facts.insights if insight.kind == "recovery_score"]

@@ -19,7 +19,9 @@ def found(*days, **limits):
     rows = [day | {"date": DAY + timedelta(n)} for n, day in enumerate(days)]
     frame = pl.DataFrame(rows, schema=SCHEMA)
     settings = SynthesisSettings.model_validate({"insights": limits})
-    return insights(frame.drop("score"), frame.select("date", "score"), settings)
+    made_from = pl.lit(["sleep", "hrv", "temperature"])
+    scores = frame.select("date", recovery_score="score").with_columns(made_from=made_from)
+    return insights(frame.drop("score"), scores, settings)
 
 
 @pytest.mark.parametrize(
@@ -27,7 +29,7 @@ def found(*days, **limits):
     [
         ("hrv_z_30d", "hrv_drop", -1.5, -1.49),
         ("hrv_z_30d", "hrv_drop", -4, 4),
-        ("score", "recovery_low", 0.49, 0.5),
+        ("score", "recovery_low", 49, 50),
         ("resting_hr_trend_sd", "resting_hr_trend", 1, 0.99),
         ("resting_hr_trend_sd", "resting_hr_trend", -1, 0),
         ("hr_recovery_rank", "heart_rate_recovery", 0.1, 0.11),
@@ -50,7 +52,7 @@ def test_a_threshold_is_a_setting():
 
 
 def test_daily_states_compare_the_person_with_their_past():
-    rows = found({"hrv_z_30d": -1.84, "sleep_z_30d": 0.01, "load_z_30d": 0.7, "score": 0.57})
+    rows = found({"hrv_z_30d": -1.84, "sleep_z_30d": 0.01, "load_z_30d": 0.7, "score": 57})
     assert rows.filter(~pl.col("notable")).select("what", "direction").rows() == [
         (
             "HRV is 1.8 SD below your 30-day baseline. That is a clear difference, bigger than "
@@ -63,12 +65,18 @@ def test_daily_states_compare_the_person_with_their_past():
             "within your everyday ups and downs.",
             "above",
         ),
-        ("Your recovery score is 57 out of 100.", None),
+        (
+            "Your recovery score is 57 out of 100, from sleep, HRV and skin temperature. "
+            "An ordinary morning is 70.",
+            None,
+        ),
     ]
+    [categories] = rows.filter(kind="recovery_score")["categories"].to_list()
+    assert categories == ["recovery_score", "sleep", "hrv", "temperature"]
 
 
 def test_every_kind_fills_the_record_and_an_empty_frame_has_its_schema():
-    worst = dict.fromkeys(NUMBERS, -2.0) | {"score": 0.2, "hr_recovery_rank": 0.0}
+    worst = dict.fromkeys(NUMBERS, -2.0) | {"score": 20, "hr_recovery_rank": 0.0}
     rows = found(worst | {"own_short_nights_streak": 4})
     assert rows["kind"].to_list() == list(KINDS)
     assert rows.columns == [field.name for field in fields(Insight)]

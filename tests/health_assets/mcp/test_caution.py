@@ -175,13 +175,12 @@ def drawn(tool, pools, rng):
 
 
 def test_an_agents_file_or_proposal_lifts_nothing(hai, home, today, agent, sheet):
-    hai("import", sheet(nights(range(7, 40), 8) | nights(range(1, 7), 5.5)))
-    before = morning(home, today)
-    assert "sleep_debt_level_2" in before[1]
-    assert "the user runs: hai import /" in agent("import", paths=[sheet({0: "9,90,45,"})])
-    assert morning(home, today) == before
+    hai("import", sheet(nights(range(1, 40), 8) | nights([12, 13], 8, "") | {0: "6.8,60,50,"}))
+    before = hai("export", "evidence").json
+    refused = agent("import", paths=[sheet(nights([12, 13], 8, 900))])
+    assert "usual training load" in refused and "the user runs: hai import /" in refused
+    assert hai("export", "evidence").json == before
 
-    hai("import", sheet(nights(range(1, 7), 8) | {0: "6.8,60,50,"}))
     [proposal] = choices(today, sheet, {"recommendations": [{}]})["proposal_json"]
     check_in(hai, "moderate", "high")
     assert "only add caution" in agent("propose", domain="recovery", proposal_json=proposal)

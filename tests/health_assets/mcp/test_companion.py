@@ -15,7 +15,6 @@ from health_assets.store.journal import Entry
 from tests.support import sharer
 from tests.support.mcp_client import connect
 
-BLENDS = ("recovery_score", "plan")
 SECRET = "zqxsecret"
 
 
@@ -68,7 +67,7 @@ def reach(companion, home, inbox):
 
 
 def write_private_words(home, today, word=SECRET):
-    check_in = {"planned_session_type": word, "active_goal": word, "soreness": "low"}
+    check_in = {"planned_session_type": word, "active_goal": word, "soreness": "high"}
     with open_store(home) as store:
         store.append(
             Entry(f"n{word}", "note", today, {"text": word, "tags": [word]}),
@@ -103,11 +102,12 @@ def test_a_missing_home_has_no_data_yet_and_stays_missing(companion, home, today
 def test_nothing_changes_with_a_category_that_is_off(category, companion, home, today, tmp_path):
     inbox, canary = tmp_path / "inbox", sharer.CANARIES[category]
     others = set(sharer.CANARIES) - {category}
-    switches = {name: name not in (category, *BLENDS) for name in CATEGORIES}
+    switches = {name: name not in (category, "plan") for name in CATEGORIES}
     change(home, {"share": {"inbox": str(inbox), "raw": list(CATEGORIES), "categories": switches}})
     sharer.write(home, planted=others, absent=[category])
     without = reach(companion, home, inbox)
     assert all(sharer.CANARIES[other] in str(without) for other in others)
+    assert "Your recovery score is" in str(without)
 
     sharer.write(home, planted=sharer.CANARIES)
     write_private_words(home, today)
@@ -117,8 +117,20 @@ def test_nothing_changes_with_a_category_that_is_off(category, companion, home, 
     assert canary in str(answers(companion, today))
 
 
+def test_a_status_that_is_off_keeps_no_day_out_of_a_baseline(hai, companion, home, today, tmp_path):
+    inbox, switches = tmp_path / "inbox", {"habits": True}
+    change(home, {"share": {"inbox": str(inbox), "categories": switches}})
+    sharer.write(home, days=120, habit=True, planted=["sleep"])
+    without, own = reach(companion, home, inbox), hai("insights").json
+
+    hai("intake", "status", "unwell", "--from", today - timedelta(110), "--to", today)
+
+    assert hai("insights").json != own
+    assert reach(companion, home, inbox) == without
+
+
 def test_every_category_with_data_has_a_canary():
-    own_tests = {*BLENDS, "anomaly_alerts", "habits"}
+    own_tests = {"recovery_score", "plan", "anomaly_alerts", "habits"}
     assert set(CATEGORIES) - set(sharer.CANARIES) - own_tests == {"body_composition", "location"}
 
 
@@ -182,7 +194,9 @@ def test_answers_match_the_preview_give_their_age_and_change_nothing(hai, compan
     hai("share", "set", "hrv", "off")
     with locked(home):
         assert companion.data("get_hrv_baseline")["status"] == "not shared"
-        assert companion.data("get_recovery_score") == found["get_recovery_score"]
+        [score] = companion.data("get_recovery_score")["insights"]
+    assert score["categories"] == ["recovery_score", "sleep", "resting_hr"]
+    assert "from sleep and resting heart rate." in score["what"]
 
 
 def test_bad_questions_get_short_errors_and_the_server_lives_on(companion, home, today):
