@@ -86,17 +86,18 @@ def _known(
         how="diagonal",
     )
     with_hr = workouts.filter(pl.coalesce("average_hr", "max_hr").is_not_null()).sort("date")
-    highest = with_hr.select("date", highest_hr=highest_hr()).unique("date", keep="last")
+    # The first workouts are judged by a rough maximum, which is never shown.
+    highest = with_hr.select("date", highest_hr=highest_hr(), rough_hr=highest_hr(1))
     frame = (
         days.to_frame("date")
-        .join(highest, on="date", how="left", maintain_order="left")
+        .join(highest.unique("date", keep="last"), on="date", how="left", maintain_order="left")
         .join(stated.group_by("date").max(), on="date", how="left", maintain_order="left")
         .with_columns(
-            pl.col("highest_hr").forward_fill(365),
-            pl.exclude("date", "highest_hr").forward_fill(_VENDOR_HOLDS_DAYS),
+            pl.col("highest_hr", "rough_hr").forward_fill(365),
+            pl.exclude("date", "highest_hr", "rough_hr").forward_fill(_VENDOR_HOLDS_DAYS),
         )
     )
-    hearts = frame.select("date", max_hr_now=_given(max_hr).fill_null(pl.col("highest_hr")))
+    hearts = frame.select("date", max_hr_now=_given(max_hr).fill_null(pl.col("rough_hr")))
     return frame.hstack(ability.running(hearts, runs, settings)).with_columns(
         hearts["max_hr_now"], power=ability.riding(hearts, rides, settings)
     )
@@ -175,7 +176,7 @@ def _band(sport: str, name: Zone, settings: ZoneSettings) -> pl.Expr:
         heart, main, shares = "ride_threshold_hr", "ftp_w", bounds.ride_hr
         fast = slow = nothing
         low_w, high_w = (pl.col(main) * share for share in bounds.power)
-    low, high = (pl.col(heart) * _given(share) for share in shares)
+    low, high = ((pl.col(heart) * _given(share)).round() for share in shares)
     ceiling = pl.when(pl.col("max_hr_origin") == "set").then("max_hr")
     origin = pl.coalesce(f"{main}_origin", f"{heart}_origin")
     band = pl.struct(

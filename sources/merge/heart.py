@@ -3,7 +3,6 @@
 import polars as pl
 
 _WINDOW = "730d"
-_WORKOUTS_NEEDED = 6
 # A peak beyond these is a sensor's fault.
 _HIGHEST_BPM, _MOST_ABOVE_AVERAGE_BPM = 220, 75
 # A new peak counts only once another workout has come this close to it.
@@ -12,7 +11,7 @@ _CONFIRMED_WITHIN_BPM = 5
 _USUAL_SHARE = 0.82
 
 
-def highest_hr() -> pl.Expr:
+def highest_hr(workouts_needed: int = 6) -> pl.Expr:
     """For workouts in date order, from each one's day and the two years before."""
     counts = pl.when(pl.col("sport").is_in(["run", "ride"]))
     average, stated = counts.then("average_hr"), counts.then("max_hr")
@@ -23,4 +22,4 @@ def highest_hr() -> pl.Expr:
     confirmed = pl.when(peak <= earlier + _CONFIRMED_WITHIN_BPM).then(peak)
     usual = average.rolling_median_by("date", "365d")
     seen = pl.max_horizontal(confirmed.rolling_max_by("date", _WINDOW), usual / _USUAL_SHARE)
-    return pl.when(peak.cum_count() >= _WORKOUTS_NEEDED).then(seen.clip(0, _HIGHEST_BPM).round())
+    return pl.when(peak.cum_count() >= workouts_needed).then(seen.clip(0, _HIGHEST_BPM).round())

@@ -137,3 +137,10 @@ def test_any_change_under_a_good_checksum_is_read_or_refused(at, junk):
         assert "damaged" in error.message
     else:
         assert collect(READER.feed, records, CONTEXT.today).frame.height <= 1
+
+
+def test_a_ride_has_the_thresholds_that_the_watch_held():
+    zones = message(216, (0, "H", 18), (1, "H", 0), (13, "B", 168))
+    ride = message(18, (2, "I", START), (5, "B", 2), (8, "I", 1_800_000), (45, "H", 240))
+    (found,) = read(fit_file(zones, ride))
+    assert (found.vendor_threshold_hr, found.vendor_ftp_w) == (168, 240)

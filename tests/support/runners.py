@@ -6,7 +6,7 @@ from datetime import timedelta
 def import_runs(hai, tmp_path, today, days=84, gain_s_per_day=0.0):
     """8 km every other day at 145 bpm. The pace ends near 5:40/km."""
     lines = ["Activity Type,Date,Favorite,Title,Distance,Calories,Time,Avg HR,Max HR"]
-    for ago in range(1, days, 2):
+    for ago in range(2, days, 2):
         minutes, seconds = divmod(round(8 * (340 + ago * gain_s_per_day + ago * 7 % 9)), 60)
         day = today - timedelta(ago)
         lines.append(f"Running,{day} 07:00:00,false,,8.00,--,00:{minutes}:{seconds:02},145,182")

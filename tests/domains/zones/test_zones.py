@@ -147,3 +147,9 @@ def test_a_riders_power_comes_from_their_rides():
 def test_a_pace_or_race_that_cannot_be_read_gets_an_example(given):
     with pytest.raises(ValidationError, match=', as "'):
         ZoneSettings(**given)
+
+
+def test_the_first_prediction_already_reads_heart_rate():
+    frame = table([run(day, max_hr=185) for day in range(0, 84, 2)])
+    first, later = (zones_on(frame, FIRST + timedelta(day)).predicted(5000) for day in (10, 80))
+    assert first == later

@@ -95,7 +95,7 @@ def test_a_workout_that_did_not_reach_the_watch_is_not_called_sent(hai, icu, tod
     add(hai, today, intensity="easy", minutes=60)
     icu.push_errors = [{"service": "GARMIN", "message": "No permission\x1b[2J"}]
     reply = hai("calendar", "push")
-    assert (reply.code, reply.json["push_errors"]) == (1, ["GARMIN: No permission [2J"])
+    assert (reply.code, json.loads(reply.out)["push_errors"]) == (1, ["GARMIN: No permission [2J"])
     told = hai("calendar", "push", "--text")
     assert "Not on your watch" in told.out + told.err and "Sent" not in told.out + told.err
 
@@ -124,7 +124,7 @@ def test_a_pull_reads_ahead_and_counts_nothing_planned(hai, icu, today):
     assert (
         days[3]["sessions"][0].items() >= {"intensity": "easy", "minutes": 45, "load": 35}.items()
     )
-    assert days[4]["sessions"][0].items() >= {"priority": "A", "title": None}.items()
+    assert days[4]["sessions"][0].items() >= {"priority": "A", "title": "Secret classic"}.items()
     assert hai("export", "evidence", "--from", today).json[0]["training_load"] == 30
     assert hai("export", "workouts").json[0]["sport"] == "ride"
     assert hai("today", "--json").json["verdict"] == "rest"

@@ -1,5 +1,5 @@
 import json
-from datetime import timedelta
+from datetime import UTC, datetime, time, timedelta
 
 import pytest
 
@@ -55,3 +55,26 @@ def test_intervals_icus_thresholds_are_used_but_not_its_default_ftp(hai, tmp_pat
 def test_am_i_fitter_reads_pace_for_heart_rate(hai, tmp_path, today, gain_s_per_day, said):
     import_runs(hai, tmp_path, today, gain_s_per_day=gain_s_per_day)
     assert said in hai("report").json["fitter"]
+
+
+def test_garmins_lactate_threshold_is_used_from_its_day(hai, tmp_path, today):
+    def run(ago):
+        start = datetime.combine(today - timedelta(ago), time(7), UTC).timestamp() * 1000
+        return {"activityType": "running", "startTimeLocal": start, "duration": 1_800_000}
+
+    found = {"lactateThresholdHearRate": 171, "lactateThresholdSpeed": 0.3333}
+    files = {
+        "1_userBioMetrics.json": [
+            found | {"metaData": {"calendarDate": f"{today - timedelta(5)}T09:00:00.0"}}
+        ],
+        "1_summarizedActivities.json": [{"summarizedActivitiesExport": [run(9), run(3)]}],
+    }
+    (folder := tmp_path / "DI_CONNECT").mkdir()
+    for name, content in files.items():
+        (folder / name).write_text(json.dumps(content))
+    hai("import", folder)
+    assert [(each["value"], each["origin"]) for each in hai("zones").json["basis"]] == [
+        (171, "vendor"),
+        (300, "vendor"),
+    ]
+    assert hai("zones", "--as-of", today - timedelta(8)).json["basis"] == []
