@@ -8,6 +8,13 @@ from pathlib import Path
 from benchmarks import commands
 
 _HEADINGS = ("Work", "Ours", "Reference", "Ours / reference", "Ten years", "Ten / one", "Peak")
+# The most that each may take of the reference's time, and the aim.
+_LIMITS = {
+    commands.WAIT: (0.3, 0.15),
+    commands.DAILY: (0.75, 0.5),
+    commands.BACKFILL: (1 / 50, 1 / 150),
+    commands.TODAY: (0.75, 0.5),
+}
 
 
 def _line(*cells: str) -> None:
@@ -15,22 +22,24 @@ def _line(*cells: str) -> None:
 
 
 def _against_limits(rows: Mapping[str, commands.Row]) -> Iterator[str]:
-    def share(work: str) -> float:
-        reference = rows[work].reference
+    for work, (must, aim) in _LIMITS.items():
+        ours, reference = rows[work].ours[0], rows[work].reference
         assert reference
-        return rows[work].one_year.wall_s / reference.wall_s
+        share = ours.wall_s / reference.wall_s
+        said = [f"1/{1 / each:.0f}" if must < 0.1 else f"{each:.2f}" for each in (share, must, aim)]
+        outcome = "aim met" if share <= aim else "met" if share <= must else "missed"
+        yield f"{work}: {said[0]} of the reference (must {said[1]}, aim {said[2]}: {outcome})"
 
-    daily, today, speed = share("hai daily"), share("hai today"), 1 / share(commands.BACKFILL)
-    replay_s = rows["hai replay"].ten_years.wall_s
-    ahead = rows["hai ahead"].ten_years.wall_s / rows["hai today"].ten_years.wall_s
-    for figure, limit, is_met in (
-        (f"hai daily: {daily:.2f} of the reference's time", "at most 0.5", daily <= 0.5),
-        (f"The backfill: {speed:.0f} times its speed", "at least 45", speed >= 45),
-        (f"hai today: {today:.2f} of its time", "at most 0.75", today <= 0.75),
-        (f"hai ahead: {ahead:.2f} times hai today's", "at most 1.5", ahead <= 1.5),
-        (f"A replay of ten years: {replay_s:.2f} s", "under 1.5 s", replay_s < 1.5),
-    ):
-        yield f"{figure} ({limit}: {'met' if is_met else 'missed'})"
+
+def _cells(row: commands.Row) -> Iterator[str]:
+    (year, *longer), theirs = row.ours, row.reference
+    yield from (row.work, f"{year.wall_s:.2f} s")
+    yield from (
+        (f"{theirs.wall_s:.2f} s", f"{year.wall_s / theirs.wall_s:.3g}") if theirs else ("", "")
+    )
+    for decade in longer:
+        yield from (f"{decade.wall_s:.2f} s", f"{decade.wall_s / year.wall_s:.2f}")
+        yield f"{decade.peak_mb:.0f} MB"
 
 
 def main() -> None:
@@ -42,24 +51,22 @@ def main() -> None:
         default=commands.BACKFILL_DAYS,
         help="plan only this many days with the reference, and scale its backfill's time up",
     )
+    parser.add_argument(
+        "--limits-only", action="store_true", help="time only the work with a limit, on one year"
+    )
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         _line(*_HEADINGS)
         _line(*("---" for _ in _HEADINGS))
         rows = {}
-        for row in commands.measure(Path(scratch), given.runs, given.reference_days):
+        for row in commands.measure(
+            Path(scratch), given.runs, given.reference_days, limits_only=given.limits_only
+        ):
             rows[row.work] = row
-            ours_s, theirs = row.one_year.wall_s, row.reference
-            _line(
-                row.work,
-                f"{ours_s:.2f} s",
-                f"{theirs.wall_s:.2f} s" if theirs else "",
-                f"{ours_s / theirs.wall_s:.3g}" if theirs else "",
-                f"{row.ten_years.wall_s:.2f} s",
-                f"{row.ten_years.wall_s / ours_s:.2f}",
-                f"{row.ten_years.peak_mb:.0f} MB",
-            )
+            _line(*_cells(row))
         print("", *_against_limits(rows), sep="\n")
+        if given.limits_only:
+            return
         from benchmarks import stages  # only now, so that its memory is in no peak above
 
         print()

@@ -14,8 +14,9 @@ from datetime import date
 def our_graph() -> dict[str, list[str]]:
     from health_assets.orchestration.days import ISSUED_PLAN
     from health_assets.pipeline.loop import graph
+    from health_assets.plans.reading import DAY_TABLES
 
-    return {name: [*stage.inputs] for name, stage in graph().items()} | {ISSUED_PLAN: ["synthesis"]}
+    return {name: [*stage.inputs] for name, stage in graph().items()} | {ISSUED_PLAN: [*DAY_TABLES]}
 
 
 def run(graph: dict[str, list[str]]) -> None:

@@ -19,6 +19,9 @@ from health_assets.base.home import Home
 
 PAGES = {
     "Today": "/",
+    "Ahead": "/ahead",
+    "Log": "/log",
+    "Lifts": "/lifts",
     "Trends, 28 days": "/trends",
     "Trends, all time": "/trends?days=all",
     "A day": "/day",
