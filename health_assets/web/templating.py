@@ -84,11 +84,6 @@ def _amount(value: float | None, metric: str | None) -> str:
     return f"{shown.replace('-', '−')} {unit}".rstrip()
 
 
-def _as_typed(value: float, key: str) -> str:
-    """A setting's value as a form shows and takes it. Nobody thinks of a run in seconds."""
-    return f"{value / 60:.10g} min" if key.endswith("_s") else f"{value:.10g}"
-
-
 def _in_words(sentence: str, line: float) -> str:
     """A breaker states its condition as `sleep_duration < 6.5`, whatever `line` is in force."""
 
@@ -132,7 +127,6 @@ def _environment() -> Environment:
         "number": number,
         "words": words,
         "reads": _reads,
-        "as_typed": _as_typed,
         "in_words": _in_words,
         "short_date": short_date,
         "prose": _prose,

@@ -10,7 +10,7 @@ from time import sleep, time
 
 from health_assets.base import clock
 from health_assets.base.home import Home
-from health_assets.ingest.files import drop_memory
+from health_assets.ingest.files import drop_memory, drop_upgrade
 from health_assets.ingest.files.drop_memory import FORGOTTEN, READ, REFUSED, UNOPENED, Tried
 from health_assets.ingest.files.paths import files_under, import_paths
 from health_assets.ingest.report import FileReport, ImportReport
@@ -59,6 +59,7 @@ def import_drop_folder(home: Home, settings: SourceSettings) -> ImportReport:
     A file that could not be opened, or whose values were all rejected, is tried each time. Any
     other is tried once, until it or `pull.drop_folder_units` changes.
     """
+    drop_upgrade.upgrade(home)
     found = _list(home, settings)
     # A file dropped a moment ago is worth a short wait. One still growing is left for next time.
     if wait_s := max(map(_wait_s, found.new.values()), default=0):

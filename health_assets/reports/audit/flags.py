@@ -41,6 +41,7 @@ def fires_often(
     """The days before a personal line was learned say nothing about it."""
     if not rule.authority:
         return None
+    ever, all_days = chances(rule, snapshot, firings)
     if learned := learned_on(rule, thresholds):
         snapshot = snapshot.filter(pl.col("date") >= learned)
     fired, days = chances(rule, snapshot, firings)
@@ -52,11 +53,12 @@ def fires_often(
     if not enough or alarms / days <= often:
         return None
     name = "The hard stop" if stop else _name(rule)
-    since = " since its line became your own" * bool(learned)
-    message = (
-        f"{name} raised its alarm on {alarms} of {days} mornings{since} ({alarms / days:.0%}), "
-        "often enough to be ignored."
-    )
+    # The one share given is the audit's own, so that a page does not give the rule two.
+    message = f"{name} fired on {ever.height} of {all_days} days ({ever.height / all_days:.0%})"
+    if (alarms, days) != (ever.height, all_days):
+        since = f" of the {days} since its line became your own" if days != all_days else " of them"
+        message += f", and its alarm stood on {alarms}{since}"
+    message += ". That is often enough to be ignored."
     # A fixed line may catch days that the personal one spared.
     if not any(limit.follows for limit in rule.limits):
         snapshot = snapshot.join(fired, "date", "semi")

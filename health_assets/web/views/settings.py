@@ -7,6 +7,7 @@ from starlette.responses import Response
 from domains.lines import following
 from domains.settings import Week
 from domains.vocabulary import SESSION_TYPES
+from health_assets.actions.schedule.timer import follow_settings
 from health_assets.base import clock
 from health_assets.ingest.forgetting import NOT_FORGOTTEN
 from health_assets.pipeline.refresh import fresh_store
@@ -78,13 +79,16 @@ def show(visit: Visit) -> Response:
 
 
 def save(visit: Visit) -> Response:
-    """Nothing is saved unless every field of the form is right."""
+    """Only what the person changed is saved, and nothing unless all of that is right."""
     if (form := visit.text("form")) not in _FORMS:
         raise InputError("That is not one of this page's forms. Load the page again.")
-    overlay = overlay_of(visit, _FORMS[form], texts=(*_WEEK, *_CAVEAT, *_PROFILE))
+    overlay = overlay_of(
+        visit, filter(visit.changed, _FORMS[form]), texts=(*_WEEK, *_CAVEAT, *_PROFILE)
+    )
     if visit.errors:
         return show(visit)
     change(visit.home, overlay)
+    follow_settings(visit.home)
     return visit.go_to(f"/settings?done={form}#{form}")
 
 

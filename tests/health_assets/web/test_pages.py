@@ -285,3 +285,43 @@ def test_advice_from_the_check_in_alone_is_not_told_as_deferred(client, hai, tod
         assert "Yours has 0 days of data, and is new until it has 14 days." in told
     assert "line of 14 days" not in page
     assert "Too little data defers: applied on strength" in explained
+
+
+def test_a_stale_settings_form_saves_only_what_was_changed(client, home):
+    home.create()
+    change(home, {"classify": {"nutrition": {"targets": {"protein_target_g": 150}}}})
+    stale = {PROTEIN: "", f"was.{PROTEIN}": "", CALORIES: "2400", f"was.{CALORIES}": ""}
+    assert errors(client.post("/settings", data={"form": "targets", **stale})) == {}
+    assert [load_settings(home).at(key) for key in (CALORIES, PROTEIN)] == [2400, 150]
+
+
+def test_what_if_takes_a_bare_number_in_the_unit_shown(client, hai, home, today, tmp_path):
+    import_days(hai, tmp_path, today, [{"sleep_hours": 8}] * 3)
+    change(home, {"profile": {"units": "imperial"}})
+    long_run = "synthesis.x_rules.x5.long_run_min_duration_s"
+    heavy = "synthesis.x_rules.x4.heavy_lower_body_min_volume"
+    assert "Now 4409.2 lb" in words_on(client, "/what-if?rule=X4")
+    client.post("/what-if", data={"rule": "X5", long_run: "90"})
+    client.post("/what-if", data={"rule": "X4", heavy: "4400"})
+    saved = [load_settings(home).at(key) for key in (long_run, heavy)]
+    assert saved == [5400, pytest.approx(1995.8, abs=0.1)]
+    refused = client.post("/what-if", data={"rule": "X5", long_run: "5400"})
+    assert errors(refused) == {long_run: "This must be between 0 min and 2,880 min, not 5400 min."}
+
+
+def test_what_if_loosens_a_line_past_its_neighbour(client, hai, home, today, tmp_path):
+    import_days(hai, tmp_path, today, [{"sleep_hours": 8}] * 3)
+    band = "classify.sleep.sleep_debt_band"
+    told = words_on(client, f"/what-if?rule=X1a&{band}.mild_min_hours=5.5")
+    assert "is fixed at 5.5 too" in told and "Save 5.5 as my line" in told
+    client.post("/what-if", data={"rule": "X1a", f"{band}.mild_min_hours": "5.5"})
+    edges = [load_settings(home).at(f"{band}.{e}_min_hours") for e in ("moderate", "mild", "none")]
+    assert edges == [5.5, 5.5, 7.5]
+
+
+def test_what_if_gives_a_rule_one_share(client, hai, today, tmp_path):
+    nights = [8] * 60 + [8, 8, 3.5] * 20
+    import_days(hai, tmp_path, today, [{"sleep_hours": hours} for hours in nights])
+    told = words_on(client, "/what-if")
+    assert "The hard stop fired on 20 of 120 days (17%), and its alarm stood on 20 of the" in told
+    assert "It fired on 20 of 120 days (17%)" in told

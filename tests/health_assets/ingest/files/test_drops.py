@@ -1,4 +1,5 @@
 import errno
+import json
 import os
 import subprocess
 import sys
@@ -138,3 +139,15 @@ def test_a_damaged_zip_stores_no_calendar(hai, home, tmp_path, today):
     assert not home.journal_path.exists() or "Tempo" not in home.journal_path.read_text()
     assert hai("import", save(tmp_path / "good.zip", whole)).json["changed"]
     assert "Tempo" in home.journal_path.read_text()
+
+
+@pytest.mark.parametrize("forgotten", [True, False])
+def test_the_first_releases_memory_keeps_a_forgotten_source_away(home, folder, forgotten):
+    dropped(folder / "wellness.csv", SAMPLES["wellness.csv"])
+    import_drop_folder(home, watching(folder))
+    if forgotten:
+        held.forget(home, "intervals_icu")
+    marks = json.loads(home.drops_path.read_text())
+    home.drops_path.write_text(json.dumps(dict.fromkeys(marks, "read")))
+    reads = [len(import_drop_folder(home, watching(folder)).files) for _ in range(2)]
+    assert reads == [not forgotten, 0]
