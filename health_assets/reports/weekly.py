@@ -1,13 +1,14 @@
-"""The weekly score beside the four weeks before it, and an agent's bounded adjustments."""
+"""The week's review: its training, its score for those who log, and an agent's adjustments."""
 
 import math
 from dataclasses import asdict, dataclass
 from datetime import date, timedelta
-from typing import Any
 
+from domains.training.words import hours_and_minutes
 from domains.wording import counted, number
 from health_assets.base import clock
 from health_assets.base.output import columns
+from health_assets.reports.week_training import Training, training
 from health_assets.settings.load import load_settings
 from health_assets.store import tables
 from health_assets.store.database import Store
@@ -39,20 +40,44 @@ READING_WORDS = {
     "caffeine_cutoff": "caffeine in time on {:.0%} of days",
     "sleep_sd_hours": "sleep varied by {:.1f} h",
 }
+# The criteria that only the daily log can give.
+_LOGGED = ("deep_work_hours", "energy_level", "mental_load", "spend", "caffeine_cutoff")
 
 
 @dataclass(frozen=True)
 class WeeklyReport:
+    """`logged` names what the daily log held in these five weeks. No other such part is shown."""
+
     week: Week
     weeks_before: tuple[Week, ...]
+    training: Training
+    logged: tuple[str, ...]
 
-    def as_json(self) -> dict[str, Any]:
-        return asdict(self.week) | {"weeks_before": [asdict(week) for week in self.weeks_before]}
+    def as_json(self) -> dict[str, object]:
+        before = [asdict(week) for week in self.weeks_before]
+        return {"training": self.training.as_json(), "logged": self.logged} | (
+            asdict(self.week) | {"weeks_before": before}
+        )
+
+    @property
+    def shows_score(self) -> bool:
+        return self.week.score is not None and bool(self.logged or self.week.adjustments)
+
+    @property
+    def parts(self) -> list[Dimension]:
+        """The dimensions with a criterion that is logged or read from a wearable."""
+        unlogged = set(_LOGGED) - set(self.logged)
+        return [
+            part
+            for part in self.week.dimensions
+            if part.adjustment or {item.name for item in part.criteria} - unlogged
+        ]
 
 
 def weekly_report(store: Store, day: date) -> WeeklyReport:
     """The week that holds `day`, as far as it has run. The weeks before come newest first."""
-    rubric, today = load_settings(store.home).weekly, clock.today(store.home)
+    settings, today = load_settings(store.home), clock.today(store.home)
+    rubric = settings.weekly
     mondays = [monday_of(day) - timedelta(weeks=back) for back in range(WEEKS_BEFORE + 1)]
     span = (mondays[-1], mondays[0] + timedelta(6))
     # The snapshot carries a stress rating over to the next morning; here it counts once.
@@ -68,7 +93,8 @@ def weekly_report(store: Store, day: date) -> WeeklyReport:
         score_week(signals, breakers, adjusted[monday], rubric, min(monday + timedelta(6), today))
         for monday in mondays
     )
-    return WeeklyReport(week, tuple(before))
+    logged = tuple(name for name in _LOGGED if signals[name].count())
+    return WeeklyReport(week, tuple(before), training(store, settings, week), logged)
 
 
 def adjust(
@@ -95,7 +121,9 @@ def adjust(
         )
     monday = monday_of(day)
     if weekly_report(store, day).week.score is None:
-        raise InputError(f"The week of {monday} has no score to adjust: nothing was recorded.")
+        raise InputError(
+            f"The week of {monday} has no score to adjust: no day when well is on record."
+        )
     data = {"dimension": dimension, "points": adjustment.points, "reason": reason}
     earlier = [e for e in store.entries(KIND, monday, monday) if e.data["dimension"] == dimension]
     if earlier and earlier[-1].data == data:
@@ -107,28 +135,35 @@ def adjust(
 
 
 def weekly_text(report: WeeklyReport) -> str:
+    week, trained = report.week, report.training
+    so_far = f" (day {week.days_counted} of 7)" if week.days_counted < 7 else ""
+    lines = [*trained.lines, *filter(None, [slept(week)])]
+    if not (lines or report.shows_score):
+        lines = [
+            "Nothing is recorded. Bring in your nights and workouts with `hai import`, or log a "
+            "day with `hai intake log`."
+        ]
+    parts = [
+        "\n".join([f"Week of {week.week_start} to {week.week_end}{so_far}", *lines]),
+        columns(trained.done.rows(), "  ") if trained.done.sessions else "",
+        f"Next week: {trained.next_week}" if trained.next_week else "",
+        *(_score_parts(report) if report.shows_score else ()),
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def _score_parts(report: WeeklyReport) -> list[str]:
     week = report.week
-    title = f"Week of {week.week_start} to {week.week_end}"
-    if week.score is None:
-        parts = [
-            f"{title}: no score, since no sleep, check-in or daily log is recorded.\n"
-            "Bring in your nights with `hai import`, or log a day with `hai intake log`."
-        ]
-    else:
-        so_far = f" (day {week.days_counted} of 7)" if week.days_counted < 7 else ""
-        measured = " on what was measured" * bool(week.assumed_share)
-        rows = (
-            (READING_WORDS[item.name].format(item.reading).capitalize(), points_of(item))
-            for item in week.measured
-        )
-        parts = [
-            f"{title}{so_far}: {headline_score(week):g} of 100{measured}. {slept(week)}".rstrip(),
-            columns(rows, "  "),
-        ]
-        if week.assumed_share:
-            parts.append(f"{assumed(week)} `hai intake log` records the real figures.")
-        header = ("", "Base", "Assumed")
-        parts += [columns([header, *map(_dimension_row, week.dimensions)], "  "), _sum(week)]
+    measured = " on what was measured" * bool(week.assumed_share)
+    rows = (
+        (READING_WORDS[item.name].format(item.reading).capitalize(), points_of(item))
+        for item in week.measured
+    )
+    parts = [f"Score: {headline_score(week):g} of 100{measured}.", columns(rows, "  ")]
+    if week.assumed_share:
+        parts.append(f"{assumed(week)} `hai intake log` records the real figures.")
+    header = ("", "Base", "Assumed")
+    parts += [columns([header, *map(_dimension_row, report.parts)], "  "), _sum(week)]
     if any(earlier.score is not None for earlier in report.weeks_before):
         header_before = (
             "Week of",
@@ -139,7 +174,7 @@ def weekly_text(report: WeeklyReport) -> str:
             "Assumed",
         )
         parts.append(columns([header_before, *map(_earlier_row, report.weeks_before)], "  "))
-    return "\n\n".join(parts)
+    return parts
 
 
 def headline_score(week: Week) -> float | None:
@@ -149,7 +184,8 @@ def headline_score(week: Week) -> float | None:
 def slept(week: Week) -> str:
     if week.mean_sleep_hours is None:
         return ""
-    return f"You slept {week.mean_sleep_hours:.1f} h a night over {counted(week.nights, 'night')}."
+    night = hours_and_minutes(60 * week.mean_sleep_hours)
+    return f"You slept {night} a night over {counted(week.nights, 'night')}."
 
 
 def assumed(week: Week) -> str:

@@ -5,27 +5,23 @@ from typing import Annotated
 import typer
 
 from health_assets.base.home import Home
-from health_assets.base.output import columns
 from health_assets.commands.options import Actor, AsOf, day_or_today
 from health_assets.commands.registry import Reply, command
 
 
 @command("review weekly", mutation="read-only", idempotent="n/a", agent_safe=True)
 def weekly(home: Home, as_of: AsOf = None) -> Reply:
-    """Score a week, Monday to Sunday, out of 100, and set what was done against what was planned.
+    """Review a week: done against advised, the long session, lifts, and one thing for next week.
 
     Example: hai review weekly
     """
     from health_assets.pipeline.refresh import fresh_store
-    from health_assets.plans.done import done_between
     from health_assets.reports.weekly import weekly_report, weekly_text
 
     day = day_or_today(home, as_of)
     with fresh_store(home) as store:
         report = weekly_report(store, day)
-        done = done_between(store, report.week.week_start, report.week.week_end)
-    told = f"\n\n{done.summary()}\n{columns(done.rows(), '  ')}" if done.sessions else ""
-    return Reply(report.as_json() | {"training": done.as_json()}, weekly_text(report) + told)
+    return Reply(report.as_json(), weekly_text(report))
 
 
 @command("review adjust", mutation="writes-state", idempotent="yes-with-supersede", agent_safe=True)

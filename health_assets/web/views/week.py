@@ -1,4 +1,4 @@
-"""Week: the score and its parts, and the patterns."""
+"""Week: the training, the score for those who log its parts, and the patterns."""
 
 from dataclasses import replace
 from datetime import timedelta
@@ -7,7 +7,6 @@ from starlette.responses import Response
 
 from health_assets.base import clock
 from health_assets.pipeline.refresh import fresh_store
-from health_assets.plans.done import done_between
 from health_assets.reports import weekly
 from health_assets.reports.patterns import find_patterns
 from health_assets.reports.verdicts import verdicts
@@ -24,12 +23,12 @@ def show(visit: Visit) -> Response:
         week = report.week
         last = min(week.week_end, today)
         patterns, called = find_patterns(store, last), verdicts(store, week.week_start, last)
-        training = done_between(store, week.week_start, week.week_end)
-    parts = [_weighted(part) for part in week.dimensions]
+    parts = [_weighted(part) for part in report.parts if report.shows_score]
     return visit.page(
         "week",
         week=week,
-        training=training,
+        training=report.training,
+        shows_score=report.shows_score,
         weeks_before=report.weeks_before,
         held=held,
         today=today,

@@ -1,7 +1,9 @@
+import re
 from datetime import timedelta
 
 import pytest
 
+from tests.health_assets.reports.gym import log_lifts
 from tests.support.spreadsheet import import_days
 
 
@@ -42,3 +44,21 @@ def test_a_week_beside_those_before_with_bounded_adjustments(hai, tmp_path, sund
 def test_an_empty_week_says_what_to_do(hai):
     assert hai("review", "weekly").json["score"] is None
     assert "hai intake log" in hai("review", "weekly", "--text").out
+
+
+def test_someone_who_logs_nothing_gets_their_training_and_no_score(hai, home, tmp_path, sunday):
+    minutes = [0, 40, 0, 40, 0, 0, 70] * 4 + [0, 60, 0, 60, 0, 0, 90]
+    days = [{"sleep_hours": 8, "run_duration_s": 60 * each} for each in minutes]
+    import_days(hai, tmp_path, sunday, days)
+    log_lifts(home, sunday, (2, 9))
+    told = hai("review", "weekly", "--as-of", sunday, "--text").out
+    assert "You trained 3 h 30 min, against 2 h 30 min in your usual week." in told
+    assert "Longest run: 1 h 30 min, on Sunday." in told and "1 working set on 1 day" in told
+    assert "Next week: Add nothing: this week was 40% over" in told
+    assert not re.search("(?i)score|output|mental|deep work|spen", told)
+    found = hai("review", "weekly", "--as-of", sunday).json
+    assert (found["logged"], found["training"]["long_session"]["longest_before_min"]) == ([], 70)
+
+    hai("intake", "log", "--as-of", sunday, "--set", "deep_work_hours=2")
+    told = hai("review", "weekly", "--as-of", sunday, "--text").out
+    assert "Output" in told and "Mental" not in told
