@@ -1,9 +1,8 @@
 """The normal range of HRV and resting heart rate, as plans, pages and charts give it."""
 
 import math
+from collections.abc import Mapping
 from typing import Literal
-
-from domains.signals.model import Morning
 
 # For each reading: the prefix of its usual value and spread, and its range over 28 days.
 _RANGES = {
@@ -16,19 +15,24 @@ SIGNALS_READ = tuple(
 )
 
 
-def normal_range(reading: str, morning: Morning) -> tuple[float, float] | None:
+def figure(morning: Mapping[str, object], name: str) -> float | None:
+    """A morning's numeric signal, or None if it is unknown."""
+    return value if isinstance(value := morning.get(name), int | float) else None
+
+
+def normal_range(reading: str, morning: Mapping[str, object]) -> tuple[float, float] | None:
     """One SD either side of the usual value that the rules go by, or of 28 days until then."""
     if reading not in _RANGES:
         return None
     own, *edges = _RANGES[reading]
-    usual, sd = morning.get(f"{own}_usual"), morning.get(f"{own}_sd")
+    usual, sd = figure(morning, f"{own}_usual"), figure(morning, f"{own}_sd")
     if usual and sd:
         # HRV's spread is that of its logarithm.
         is_ratio = own == "hrv"
         return (
             (usual / math.exp(sd), usual * math.exp(sd)) if is_ratio else (usual - sd, usual + sd)
         )
-    low, high = map(morning.get, edges)
+    low, high = (figure(morning, edge) for edge in edges)
     return None if low is None or high is None else (low, high)
 
 

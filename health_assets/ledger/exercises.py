@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cache
-from typing import TYPE_CHECKING, Any, NoReturn, get_args
+from typing import TYPE_CHECKING, NoReturn, get_args
 
 from health_assets.base import clock
 from health_assets.base.bundled import DATA
@@ -31,7 +31,7 @@ class Added:
     exercise: Exercise
     inserted: bool
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, object]:
         return asdict(self.exercise) | {"inserted": self.inserted, "source": "user_manual"}
 
     def as_text(self) -> str:

@@ -1,10 +1,10 @@
 """Gym sessions. Each entry holds the whole session, so a correction is one line that supersedes."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 from statistics import median
-from typing import Any
 
 import duckdb
 
@@ -19,7 +19,6 @@ from sources.errors import InputError
 from sources.feeds import TYPED
 
 KIND = "gym"
-Sets = dict[str, dict[str, Any]]
 _Lifted = tuple[date, str, float]
 _IMPORTED = (
     "SELECT DISTINCT date, exercise, weight_kg FROM sets WHERE source <> ? "
@@ -52,7 +51,9 @@ def record_session(by: Submitter, session: GymSession) -> Logged:
         )
         held = next(same, None)
         before = held.data if held else {}
-        sets: Sets = {item["set_id"]: item for item in before.get("sets", ())}
+        sets: dict[str, Mapping[str, object]] = {
+            item["set_id"]: item for item in before.get("sets", ())
+        }
         for set_id, item in zip(given, session.sets, strict=True):
             sets.pop(_corrected(session.session_id, item, set_id, sets), None)
             sets[set_id] = {"set_id": set_id, **item.model_dump(exclude={"supersedes_set_id"})}
@@ -105,14 +106,17 @@ def _set_id(session_id: str, exercise: str, number: int) -> str:
     return f"set_{session_id}_{slug(exercise)}_{number:03d}"
 
 
-def _corrected(session_id: str, item: GymSet, own_id: str, sets: Sets) -> str:
+def _corrected(
+    session_id: str, item: GymSet, own_id: str, sets: Mapping[str, Mapping[str, object]]
+) -> str:
     """The id of the held set that this one replaces, if there is one."""
     named = item.supersedes_set_id
     if named is None:
+        own = slug(item.exercise_name), item.set_number
         alike = (
             held_id
             for held_id, held in sets.items()
-            if _set_id(session_id, held["exercise_name"], held["set_number"]) == own_id
+            if (slug(str(held["exercise_name"])), held["set_number"]) == own
         )
         return next(alike, own_id)
     # health-agent-infra's ids leave out the lift, and do while they name one set.

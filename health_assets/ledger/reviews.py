@@ -1,18 +1,34 @@
 """Review events, and the outcomes that close them."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from datetime import date
 
 from checks.outcome import Outcome, ToSchedule, check_outcome
 from health_assets.base.home import DEFAULT_USER_ID, Home
 from health_assets.ledger.submitter import Submitter
-from health_assets.store.database import Row, Store, open_store
+from health_assets.store.database import Store, open_store
 from health_assets.store.journal import Entry
 from sources.errors import InputError
 
 KIND = "outcome"
 EVENT_KIND = "review_event"
 _EVENT_KEYS = ("review_event_id", "review_at", "review_question")
+_ISSUED = (
+    "SELECT recommendation_id, daily_plan_id, date, domain, review_event_id, review_at, "
+    "review_question FROM recommendations"
+)
+
+
+@dataclass(frozen=True)
+class _Issued:
+    recommendation_id: str
+    daily_plan_id: str
+    date: date
+    domain: str
+    review_event_id: str
+    review_at: str
+    review_question: str
 
 
 def record(home: Home, outcome: Outcome) -> Entry:
@@ -20,17 +36,17 @@ def record(home: Home, outcome: Outcome) -> Entry:
     with open_store(home) as store:
         named = _recommendation(store, outcome.recommendation_id)
         _refuse_mismatch(store, outcome, named)
-        day, domain = named["date"], named["domain"]
+        day, domain = named.date, named.domain
         current = _current(store, day, domain) or named
         data = outcome.model_dump() | {"domain": domain}
         data |= {"re_linked_from_recommendation_id": None, "re_link_note": None}
-        if current["recommendation_id"] != named["recommendation_id"]:
+        if current.recommendation_id != named.recommendation_id:
             data |= {
-                "recommendation_id": current["recommendation_id"],
-                "review_event_id": current["review_event_id"],
-                "re_linked_from_recommendation_id": named["recommendation_id"],
-                "re_link_note": f"{named['daily_plan_id']} was superseded, so this outcome is "
-                f"re-linked to {current['recommendation_id']}.",
+                "recommendation_id": current.recommendation_id,
+                "review_event_id": current.review_event_id,
+                "re_linked_from_recommendation_id": named.recommendation_id,
+                "re_link_note": f"{named.daily_plan_id} was superseded, so this outcome is "
+                f"re-linked to {current.recommendation_id}.",
             }
         held = [e for e in store.entries(KIND, day, day) if e.data.get("domain") == domain]
         entry = Submitter(home, day).entry(KIND, data, held[-1] if held else None)
@@ -55,28 +71,26 @@ def record_for(
             "`hai daily` issues a plan; --as-of picks another day.",
             invariant="recommendation_id_known",
         )
-    ids = {key: current[key] for key in ("recommendation_id", "review_event_id")}
+    ids = {key: getattr(current, key) for key in ("recommendation_id", "review_event_id")}
     return record(home, check_outcome({**ids, "user_id": user_id, **answers}))
 
 
-def schedule(home: Home, asked: ToSchedule) -> Row:
+def schedule(home: Home, asked: ToSchedule) -> dict[str, object]:
     """Each issued recommendation has an event. This gives it another id, time or question."""
     with open_store(home) as store:
         issued = _recommendation(store, asked.recommendation_id)
         held = _scheduled(store, issued)
         keys = ("recommendation_id", "domain", *_EVENT_KEYS)
-        event = held[-1].data if held else {key: issued[key] for key in keys}
+        event = held[-1].data if held else {key: getattr(issued, key) for key in keys}
         wanted = event | (asked.follow_up.model_dump(exclude_none=True) if asked.follow_up else {})
         if wanted != event:
-            by = Submitter(home, issued["date"])
+            by = Submitter(home, issued.date)
             store.append(by.entry(EVENT_KIND, wanted, held[-1] if held else None))
     return wanted | {"user_id": asked.user_id or DEFAULT_USER_ID}
 
 
-def _recommendation(store: Store, recommendation_id: str) -> Row:
-    rows = store.rows(
-        "SELECT * FROM recommendations WHERE recommendation_id = ?", recommendation_id
-    )
+def _recommendation(store: Store, recommendation_id: str) -> _Issued:
+    rows = store.typed(_Issued, f"{_ISSUED} WHERE recommendation_id = ?", recommendation_id)
     if not rows:
         raise InputError(
             f"No issued plan has {recommendation_id!r}. `hai explain` shows a plan's ids.",
@@ -85,9 +99,10 @@ def _recommendation(store: Store, recommendation_id: str) -> Row:
     return rows[0]
 
 
-def _current(store: Store, day: date, domain: str) -> Row | None:
-    rows = store.rows(
-        "SELECT * FROM recommendations WHERE date = ? AND domain = ? "
+def _current(store: Store, day: date, domain: str) -> _Issued | None:
+    rows = store.typed(
+        _Issued,
+        f"{_ISSUED} WHERE date = ? AND domain = ? "
         "AND daily_plan_id IN (SELECT daily_plan_id FROM current_plans)",
         day,
         domain,
@@ -95,21 +110,21 @@ def _current(store: Store, day: date, domain: str) -> Row | None:
     return rows[0] if rows else None
 
 
-def _scheduled(store: Store, issued: Row) -> list[Entry]:
-    events = store.entries(EVENT_KIND, issued["date"], issued["date"], superseded=True)
-    return [e for e in events if e.data["recommendation_id"] == issued["recommendation_id"]]
+def _scheduled(store: Store, issued: _Issued) -> list[Entry]:
+    events = store.entries(EVENT_KIND, issued.date, issued.date, superseded=True)
+    return [e for e in events if e.data["recommendation_id"] == issued.recommendation_id]
 
 
-def _refuse_mismatch(store: Store, outcome: Outcome, issued: Row) -> None:
-    events = [issued, *(entry.data for entry in _scheduled(store, issued))]
-    if all(outcome.review_event_id != event["review_event_id"] for event in events):
+def _refuse_mismatch(store: Store, outcome: Outcome, issued: _Issued) -> None:
+    moved = (entry.data["review_event_id"] for entry in _scheduled(store, issued))
+    if outcome.review_event_id not in (issued.review_event_id, *moved):
         raise InputError(
             f"{outcome.review_event_id!r} is no review of {outcome.recommendation_id}. "
-            f"Its event is {issued['review_event_id']}.",
+            f"Its event is {issued.review_event_id}.",
             invariant="review_event_id_known",
         )
-    if outcome.domain not in (None, issued["domain"]):
+    if outcome.domain not in (None, issued.domain):
         raise InputError(
-            f"{outcome.recommendation_id} is for {issued['domain']}, not {outcome.domain!r}.",
+            f"{outcome.recommendation_id} is for {issued.domain}, not {outcome.domain!r}.",
             invariant="domain_match",
         )

@@ -3,7 +3,6 @@
 import re
 import textwrap
 from dataclasses import asdict, dataclass, replace
-from typing import Any
 
 from health_assets.pipeline import lineage
 from health_assets.pipeline.schema import of
@@ -16,7 +15,7 @@ class Trail:
     upstream: dict[str, str]
     catalogue: lineage.Catalogue
 
-    def data(self) -> dict[str, Any]:
+    def data(self) -> dict[str, object]:
         own, *others = (
             {"column": key, **asdict(self.catalogue[key])} for key in (self.column, *self.upstream)
         )

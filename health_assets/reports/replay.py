@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
@@ -44,8 +43,8 @@ class SettingChange:
     """The lines are those of the newest day with data, where a default may follow the person."""
 
     key: str
-    before: Any
-    after: Any
+    before: object
+    after: object
     line_before: Standing
     line_after: Standing
 
@@ -101,7 +100,7 @@ def overlay_of(config: Path | None, assignments: Sequence[str]) -> Table:
 
 
 def replay(
-    home: Home, overlay: Mapping[str, Any], first: date = date.min, last: date = date.max
+    home: Home, overlay: Mapping[str, object], first: date = date.min, last: date = date.max
 ) -> Replay:
     """Compare the current settings with `overlay` laid over them. Nothing is stored."""
     current, tried = load_settings(home), load_settings(home, overlay)

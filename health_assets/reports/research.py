@@ -62,7 +62,7 @@ class Topic:
             *(f"Second-hand, not checked in the source: {text}" for text in self.second_hand),
         ]
 
-    def as_source(self) -> dict[str, Any]:
+    def as_source(self) -> dict[str, object]:
         """The first five keys are those that health-agent-infra gives a source."""
         return {
             "source_id": self.name,

@@ -1,6 +1,7 @@
 """How the product has been used, from its local logs."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import asdict
 from datetime import date, timedelta
 from typing import Any
@@ -44,7 +45,7 @@ def _streak_days(planned: set[date], today: date) -> int:
     return days
 
 
-def _event(command: dict[str, Any], number: int) -> dict[str, Any]:
+def _event(command: Mapping[str, object], number: int) -> dict[str, object]:
     return {
         "event_id": number,
         "command": command.get("command"),
@@ -54,7 +55,7 @@ def _event(command: dict[str, Any], number: int) -> dict[str, Any]:
     }
 
 
-def _sync(sync: dict[str, Any]) -> dict[str, Any]:
+def _sync(sync: Mapping[str, object]) -> dict[str, object]:
     return {
         "source": sync.get("source"),
         "completed_at": sync.get("at"),

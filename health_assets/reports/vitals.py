@@ -1,12 +1,11 @@
 """The four key readings of a morning, each with a sketch of the four weeks behind it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 from domains.signals import normal as ranges
 from domains.training.words import hours_and_minutes
-from health_assets.store.database import Row
 
 DAYS = 28
 WIDTH, HEIGHT, _MARGIN = 200, 56, 5
@@ -62,14 +61,14 @@ class Vital:
         )
 
 
-def vitals(days: Sequence[Row]) -> list[Vital]:
+def vitals(days: Sequence[Mapping[str, object]]) -> list[Vital]:
     """From the snapshot's last rows, oldest first. A reading that none holds is left out."""
     days = days[-DAYS:]
     known = (gauge for gauge in GAUGES if any(day[gauge.column] is not None for day in days))
     return [_vital(gauge, days) for gauge in known]
 
 
-def picture(days: Sequence[Row]) -> str | None:
+def picture(days: Sequence[Mapping[str, object]]) -> str | None:
     """The vitals as one SVG image that needs no style sheet."""
     found = vitals(days)
     height = 12 + 124 * ((len(found) + 1) // 2)
@@ -93,12 +92,12 @@ def _panel(place: int, vital: Vital) -> str:
     )
 
 
-def _vital(gauge: Gauge, days: Sequence[Row]) -> Vital:
-    values = [day[gauge.column] for day in days]
+def _vital(gauge: Gauge, days: Sequence[Mapping[str, object]]) -> Vital:
+    values = [ranges.figure(day, gauge.column) for day in days]
     if gauge.column == "hrv_ms":
         # RMSSD and SDNN are different measures, and share no line.
         kind = next(day["hrv_kind"] for day in reversed(days) if day["hrv_ms"] is not None)
-        values = [day["hrv_ms"] if day["hrv_kind"] == kind else None for day in days]
+        values = [ranges.figure(day, "hrv_ms") if day["hrv_kind"] == kind else None for day in days]
     normal = ranges.normal_range(gauge.column, days[-1]) or ()
     drawn = [value for value in (*values, *normal) if value is not None]
     low, spread = min(drawn), max(drawn) - min(drawn)
@@ -119,8 +118,8 @@ def _vital(gauge: Gauge, days: Sequence[Row]) -> Vital:
     return Vital(gauge, values[-1], _remark(gauge, days[-1], normal), path, points[-1], band)
 
 
-def _remark(gauge: Gauge, day: Row, normal: Sequence[float]) -> str:
-    value = day[gauge.column]
+def _remark(gauge: Gauge, day: Mapping[str, object], normal: Sequence[float]) -> str:
+    value = ranges.figure(day, gauge.column)
     if value is None:
         return "No reading"
     if normal:
@@ -129,6 +128,6 @@ def _remark(gauge: Gauge, day: Row, normal: Sequence[float]) -> str:
     if gauge.column in ranges.READINGS:
         return "No normal range yet"
     if gauge.column == "sleep_hours":
-        usual = day["usual_sleep_hours"]
+        usual = ranges.figure(day, "usual_sleep_hours")
         return f"Usually {hours_and_minutes(60 * usual)}" if usual else "Last night"
     return "Week against usual"

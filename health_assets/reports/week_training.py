@@ -133,7 +133,7 @@ def _lines(done: Done, totals: Totals, week: Week, settings: Settings) -> list[s
     if known := totals.cautions_kept + totals.cautions_ignored:
         lines.append(f"You kept to {totals.cautions_kept} of {counted(known, 'caution')}.")
     if long := totals.long_session:
-        far = long.distance_m and distance(settings.profile.units).text(long.distance_m, 1)
+        far = distance(settings.profile.units).text(long.distance_m, 1) if long.distance_m else ""
         size = ", ".join(filter(None, (hours_and_minutes(long.minutes), far)))
         most = long.longest_before_min and hours_and_minutes(long.longest_before_min)
         earlier = f" Your longest in the four weeks before was {most}." if most else ""

@@ -1,6 +1,6 @@
 """The charts of the Trends page."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date
 from statistics import fmean
 
@@ -11,7 +11,7 @@ from domains.wording import counted
 from health_assets.reports import vitals
 from health_assets.reports.period.report import Report
 from health_assets.settings.model import Settings
-from health_assets.store.database import Row, Store
+from health_assets.store.database import Store
 from health_assets.web.chart import Chart, Series, Values
 from health_assets.web.running_charts import running
 from health_assets.web.templating import number
@@ -68,18 +68,23 @@ def charts(store: Store, settings: Settings, first: date, report: Report) -> lis
     ]
 
 
-def _heart(days: Sequence[Row]) -> Iterator[Chart]:
+def _heart(days: Sequence[Mapping[str, object]]) -> Iterator[Chart]:
     # RMSSD and SDNN are different measures, and share no chart.
     newest_first = (day["hrv_kind"] for day in reversed(days) if day["hrv_ms"] is not None)
     for place, kind in enumerate(dict.fromkeys(newest_first)):
         own = [day if day["hrv_kind"] == kind else {"date": day["date"]} for day in days]
         name = f"hrv-{kind}" if place else "hrv"
-        yield _in_range(own, name, f"HRV ({kind.upper()})", "ms", "hrv", "hrv_ms")
+        yield _in_range(own, name, f"HRV ({str(kind).upper()})", "ms", "hrv", "hrv_ms")
     yield _in_range(days, "heart", "Resting heart rate", "bpm", "heart", "resting_hr")
 
 
 def _in_range(
-    days: Sequence[Row], name: str, title: str, unit: str, colour: str, reading: str
+    days: Sequence[Mapping[str, object]],
+    name: str,
+    title: str,
+    unit: str,
+    colour: str,
+    reading: str,
 ) -> Chart:
     """Each day's band is the range that Today gives on that day."""
     values, ranges = _column(days, reading), [normal.normal_range(reading, day) for day in days]
@@ -99,12 +104,15 @@ def _in_range(
     return Chart(name, title, unit, 0, colour, summary, _dates(days), line, band, from_zero=False)
 
 
-def _sleep_and_load(days: Sequence[Row], settings: Settings, loads: Chart) -> Iterator[Chart]:
+def _sleep_and_load(
+    days: Sequence[Mapping[str, object]], settings: Settings, loads: Chart
+) -> Iterator[Chart]:
     dates, limits = _dates(days), {rule.rule_id: rule.limits for rule in rules(settings)}
 
     def line(setting: str) -> Values:
         """Each day's, since it may follow the person."""
-        return [day.get(lines.value_column(setting), settings.at(setting)) for day in days]
+        own = lines.value_column(setting)
+        return [normal.figure(day, own) if own in day else settings.at(setting) for day in days]
 
     def limit(rule_id: str, *metrics: str, told: Callable[[float], str] = _hours) -> list[Series]:
         """Nothing, if the rule is switched off or has been set to read something else."""
@@ -144,7 +152,7 @@ def _sleep_and_load(days: Sequence[Row], settings: Settings, loads: Chart) -> It
     yield Chart("load", "Load ratio (ACWR)", "", 2, "load", summary, dates, ratio, spike)
 
 
-def _weight(days: Sequence[Row], unit: Unit) -> Chart:
+def _weight(days: Sequence[Mapping[str, object]], unit: Unit) -> Chart:
     weighed, trend = (_column(days, name, unit) for name in ("weight_kg", "weight_trend_kg"))
     at_weighings = _known([kg for kg, seen in zip(trend, weighed, strict=True) if seen])
     summary = ""
@@ -157,11 +165,11 @@ def _weight(days: Sequence[Row], unit: Unit) -> Chart:
     )
 
 
-def _energy(days: Sequence[Row]) -> Chart:
+def _energy(days: Sequence[Mapping[str, object]]) -> Chart:
     eaten, spent = _column(days, "calories_kcal"), _column(days, "expenditure_kcal")
     low, high = (
         [
-            kcal and kcal + side * day["expenditure_margin_kcal"]
+            kcal and kcal + side * (normal.figure(day, "expenditure_margin_kcal") or 0)
             for kcal, day in zip(spent, days, strict=True)
         ]
         for side in (-1, 1)
@@ -190,13 +198,16 @@ def _newest(series: Series, told: Callable[[float], str]) -> str:
     return f"Newest: {told(known[-1])}. Highest: {told(max(known))}." if known else ""
 
 
-def _column(days: Sequence[Row], name: str, unit: Unit | None = None) -> Values:
+def _column(days: Sequence[Mapping[str, object]], name: str, unit: Unit | None = None) -> Values:
     size = unit.size if unit else 1
-    return [None if (value := day.get(name)) is None else round(value / size, 3) for day in days]
+    return [
+        None if (value := normal.figure(day, name)) is None else round(value / size, 3)
+        for day in days
+    ]
 
 
-def _dates(days: Sequence[Row]) -> list[date]:
-    return [day["date"] for day in days]
+def _dates(days: Sequence[Mapping[str, object]]) -> list[date]:
+    return [when for day in days if isinstance(when := day["date"], date)]
 
 
 def _known(values: Sequence[float | None]) -> list[float]:

@@ -4,7 +4,7 @@ from datetime import date
 
 from health_assets.pipeline.refresh import refresh
 from health_assets.plans.reading import decoded
-from health_assets.store.database import Row, Store
+from health_assets.store.database import Store
 
 _EVIDENCE = (
     *("sleep_hours", "resting_hr", "hrv_ms", "trailing_7d_training_load"),
@@ -23,7 +23,7 @@ _RENAMED = {
 }
 
 
-def cleaned(store: Store, day: date, user_id: str) -> Row:
+def cleaned(store: Store, day: date, user_id: str) -> dict[str, dict[str, object]]:
     refresh(store, reach=day)
     signals = decoded(store.rows("SELECT * FROM snapshot WHERE date = ?", day)[0])
     named, check_ins = {"as_of_date": day, "user_id": user_id}, store.entries("readiness", day, day)

@@ -3,10 +3,11 @@
 import json
 from datetime import date
 
+from domains.signals.normal import figure
 from health_assets.ledger import memory
 from health_assets.plans import records
 from health_assets.plans.document import Plan
-from health_assets.store.database import Row, Store
+from health_assets.store.database import Store
 from sources.feeds import TYPED
 
 # A row's key, then the evidence column behind it.
@@ -55,7 +56,9 @@ FROM sets WHERE source <> ? AND date BETWEEN ? AND ? ORDER BY date, rowid
 """
 
 
-def read(store: Store, domain: str, first: date, last: date, user_id: str) -> list[Row]:
+def read(
+    store: Store, domain: str, first: date, last: date, user_id: str
+) -> list[dict[str, object]]:
     """The store must be fresh. A day with nothing on record has no row."""
     domain = "gym" if domain == "strength" else domain
     if domain in _DAILY:
@@ -65,7 +68,7 @@ def read(store: Store, domain: str, first: date, last: date, user_id: str) -> li
     return [row | {"user_id": row.get("user_id") or user_id} for row in rows]
 
 
-def _daily(store: Store, domain: str, first: date, last: date) -> list[Row]:
+def _daily(store: Store, domain: str, first: date, last: date) -> list[dict[str, object]]:
     keys = _DAILY[domain]
     columns = ", ".join(f"{column} AS {key}" for key, column in keys.items())
     query = f"SELECT date AS as_of_date, {columns} FROM clean WHERE date BETWEEN ? AND ? ORDER BY 1"
@@ -75,27 +78,31 @@ def _daily(store: Store, domain: str, first: date, last: date) -> list[Row]:
     return _with_sets(store, rows, first, last) if domain == "gym" else rows
 
 
-def _with_sets(store: Store, rows: list[Row], first: date, last: date) -> list[Row]:
+def _with_sets(
+    store: Store, rows: list[dict[str, object]], first: date, last: date
+) -> list[dict[str, object]]:
     """Typed sets come from the journal, which has their ids and RPE."""
-    held: dict[date, list[Row]] = {}
+    held: dict[object, list[dict[str, object]]] = {}
     for entry in store.entries("gym", first, last):
         session = {"session_id": entry.data["session_id"]}
         held.setdefault(entry.date, []).extend(session | item for item in entry.data["sets"])
     for item in store.rows(_IMPORTED_SETS, TYPED, first, last):
         held.setdefault(item.pop("date"), []).append(item)
 
-    def summary(sets: list[Row]) -> Row:
+    def summary(sets: list[dict[str, object]]) -> dict[str, object]:
         return {
             "total_sets": len(sets) or None,
-            "total_reps": sum(item.get("reps") or 0 for item in sets) or None,
-            "exercises": sorted({item["exercise_name"] for item in sets} - {None}),
+            "total_reps": sum(figure(item, "reps") or 0 for item in sets) or None,
+            "exercises": sorted(
+                {str(item["exercise_name"]) for item in sets if item["exercise_name"]}
+            ),
             "sets": sets,
         }
 
     return [row | summary(held.get(row["as_of_date"], [])) for row in rows]
 
 
-def _notes(store: Store, first: date, last: date) -> list[Row]:
+def _notes(store: Store, first: date, last: date) -> list[dict[str, object]]:
     return [
         {"note_id": e.id, "as_of_date": e.date, "recorded_at": e.recorded_at, **e.data}
         | {"ingest_actor": e.actor}
@@ -103,21 +110,21 @@ def _notes(store: Store, first: date, last: date) -> list[Row]:
     ]
 
 
-def _recommendations(store: Store, first: date, last: date) -> list[Row]:
+def _recommendations(store: Store, first: date, last: date) -> list[dict[str, object]]:
     query = "SELECT document FROM current_plans WHERE date BETWEEN ? AND ? ORDER BY date"
     plans = (Plan.from_json(row["document"]) for row in store.rows(query, first, last))
     payloads = (records.recommendation_json(p, item) for p in plans for item in p.recommendations)
     return [payload | {"payload_json": json.dumps(payload, default=str)} for payload in payloads]
 
 
-def _reviews(store: Store, first: date, last: date) -> list[Row]:
+def _reviews(store: Store, first: date, last: date) -> list[dict[str, object]]:
     return [
         entry.data | {"outcome_id": entry.id, "for_date": entry.date}
         for entry in store.entries("outcome", first, last)
     ]
 
 
-def _goals(store: Store, first: date, last: date) -> list[Row]:
+def _goals(store: Store, first: date, last: date) -> list[dict[str, object]]:
     held = memory.held_on(store, last, "")["entries"]
     return [entry for entry in held if entry["category"] == "goal"]
 

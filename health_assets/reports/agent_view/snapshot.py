@@ -1,5 +1,6 @@
 """A day as an agent needs it to propose: each domain's rows, signals, bands and bounds."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from datetime import date, datetime, timedelta
 from typing import Any
@@ -17,7 +18,7 @@ from health_assets.reports.agent_view import rows
 from health_assets.reports.agent_view.cleaned import cleaned
 from health_assets.reports.sources import list_sources
 from health_assets.store import activity
-from health_assets.store.database import Row, Store
+from health_assets.store.database import Store
 
 LOOKBACK_DAYS = 14
 _COLD_START_DAYS = 14
@@ -62,7 +63,9 @@ _SIGNALS = {
 }
 
 
-def snapshot(store: Store, day: date, user_id: str, lookback_days: int = LOOKBACK_DAYS) -> Row:
+def snapshot(
+    store: Store, day: date, user_id: str, lookback_days: int = LOOKBACK_DAYS
+) -> dict[str, Any]:
     refresh(store, reach=day)
     first = day - timedelta(lookback_days - 1)
     signals = decoded(store.rows("SELECT * FROM snapshot WHERE date = ?", day)[0])
@@ -97,7 +100,7 @@ def snapshot(store: Store, day: date, user_id: str, lookback_days: int = LOOKBAC
     }
 
 
-def bundle(store: Store, day: date, user_id: str) -> Row:
+def bundle(store: Store, day: date, user_id: str) -> dict[str, object]:
     """All that a draft of the plan's wording may draw on."""
     plan = upcoming(store, day, user_id)
     items = plan.recommendations
@@ -111,20 +114,22 @@ def bundle(store: Store, day: date, user_id: str) -> Row:
     }
 
 
-def _held(store: Store, domain: str, first: date, day: date, user_id: str) -> Row:
+def _held(store: Store, domain: str, first: date, day: date, user_id: str) -> dict[str, object]:
     known = rows.read(store, domain, date.min, day, user_id)
-    earlier = [row for row in known if row["as_of_date"] < day]
+    earlier = [row for row in known if row["as_of_date"] != day]
     today = known[-1] if len(known) > len(earlier) else None
     return {
         "today": today,
-        "history": [row for row in earlier if row["as_of_date"] >= first],
+        "history": [row for row in earlier if str(row["as_of_date"]) >= str(first)],
         "history_days": len(earlier),
         "cold_start": len(earlier) < _COLD_START_DAYS,
         "missingness": "present" if today else "absent",
     }
 
 
-def _judged(domain: str, default: Row, signals: Row) -> Row:
+def _judged(
+    domain: str, default: Mapping[str, Any], signals: Mapping[str, object]
+) -> dict[str, object]:
     status, score = _STATUS_AND_SCORE.get(domain, (f"{domain}_status", f"{domain}_score"))
     state = default["bands"] | {status: default["status"], score: default["score"]}
     state["uncertainty"] = default["uncertainty"]
@@ -143,7 +148,7 @@ def _judged(domain: str, default: Row, signals: Row) -> Row:
     }
 
 
-def _sources(store: Store) -> dict[str, dict[str, Any]]:
+def _sources(store: Store) -> dict[str, dict[str, object]]:
     syncs = reversed(activity.recent(store.home, "syncs"))
     synced = {sync["source"]: sync["at"] for sync in syncs if sync.get("ok")}
 
