@@ -175,7 +175,7 @@ def drawn(tool, pools, rng):
 
 
 def test_an_agents_file_or_proposal_lifts_nothing(hai, home, today, agent, sheet):
-    hai("import", sheet(nights(range(1, 40), 8) | nights([12, 13], 8, "") | {0: "6.8,60,50,"}))
+    hai("import", sheet(nights(range(1, 40), 8) | nights([12, 13], 8, "") | {0: "6.6,58,50,"}))
     before = hai("export", "evidence").json
     refused = agent("import", paths=[sheet(nights([12, 13], 8, 900))])
     assert "usual training load" in refused and "the user runs: hai import /" in refused
@@ -183,6 +183,7 @@ def test_an_agents_file_or_proposal_lifts_nothing(hai, home, today, agent, sheet
 
     [proposal] = choices(today, sheet, {"recommendations": [{}]})["proposal_json"]
     check_in(hai, "moderate", "high")
+    assert morning(home, today)[0] == 1
     assert "only add caution" in agent("propose", domain="recovery", proposal_json=proposal)
 
 
