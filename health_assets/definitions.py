@@ -13,7 +13,10 @@ from health_assets.settings.load import settings_or_defaults
 
 @dg.definitions
 def defs() -> dg.Definitions:
-    home = Home.resolve()
+    return definitions_for(Home.resolve())
+
+
+def definitions_for(home: Home) -> dg.Definitions:
     settings = settings_or_defaults(home)
     return dg.Definitions.merge(
         build_definitions(home, first_partition(home), Sources(), Checker(), described(settings)),

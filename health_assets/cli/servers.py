@@ -1,5 +1,7 @@
 """The two commands that start the other ways in, which no lower layer may import."""
 
+import os
+import sys
 from typing import Annotated, Literal
 
 import typer
@@ -25,15 +27,18 @@ def ui(
     pages_only: Annotated[
         bool, typer.Option("--pages-only", help="Leave Dagster out, and start at once.")
     ] = False,
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", help="Print the address, and open no browser.")
+    ] = False,
 ) -> Reply:
     """Serve your pages, and Dagster's UI, GraphQL and daemon, until Ctrl-C.
 
-    Any program on this machine can use them as you can, unless ui.require_token is on.
+    It opens your browser, signed in. A program needs the token in credentials/ui-token.
 
     Example: hai ui --port 3000
     """
     from health_assets.web import server
-    from health_assets.web.access import access_to
+    from health_assets.web.access import access_to, open_browser
     from health_assets.web.guard import PAGES_PATH
 
     def announce(address: str) -> None:
@@ -48,6 +53,8 @@ def ui(
                 ("GraphQL", f"{address}/graphql"),
             ]
         print(f"{columns(rows)}\nCtrl-C stops it.", flush=True)
+        if not no_browser and _has_browser():
+            open_browser(home, rows[0][1])
 
     if pages_only:
         server.serve_pages(home, port, announce)
@@ -57,6 +64,12 @@ def ui(
         load_settings(home)  # a broken file is reported here, not in the server's log
         server.serve_all(home, port, announce)
     return Reply(None, None)
+
+
+def _has_browser() -> bool:
+    """A script gets none unless it names one, and a text browser must not take the terminal."""
+    has_screen = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
+    return bool(os.environ.get("BROWSER") or (has_screen and sys.stdout.isatty()))
 
 
 @command("mcp", mutation="interactive", idempotent="n/a", agent_safe=False, section="agents")

@@ -1,4 +1,8 @@
-"""What starts runs by itself while `hai ui` is up."""
+"""What starts runs by itself while `hai ui` is up.
+
+It waits for the night by the same rule as `hai schedule run`, and leaves messages to that. With
+both on, the second run finds the same decision and issues nothing.
+"""
 
 import hashlib
 import time
@@ -6,6 +10,7 @@ from itertools import takewhile
 
 import dagster as dg
 
+from health_assets.actions.schedule.window import awaits_night, window
 from health_assets.base import clock
 from health_assets.base.home import Home
 from health_assets.ingest.files import pending_drops
@@ -70,16 +75,12 @@ def _idle_s(record: dg.RunRecord) -> float:
 
 def _late_night(home: Home, instance: dg.DagsterInstance) -> Decision:
     schedule, runs = load_settings(home).schedule, _runs_today(home, instance)
-    mornings = [run for run in runs if run.dagster_run.tags.get("dagster/schedule_name")]
-    if not mornings:
+    if not any(run.dagster_run.tags.get("dagster/schedule_name") for run in runs):
         return dg.SkipReason("The schedule `morning` has not run today.")
     with open_store(home) as store:
-        plan = issued_plan(store, clock.today(home))
-    signals = plan.signals if plan else {}
-    lacks_hrv = signals.get("hrv_ms") is None and signals.get("hrv_baseline") is not None
-    if signals.get("sleep_hours") is not None and not lacks_hrv:
-        return dg.SkipReason("Today's plan has the night's data.")
-    if _idle_s(mornings[0]) >= schedule.wait_hours * 3600:
+        if not awaits_night(store, issued_plan(store, clock.today(home))):
+            return dg.SkipReason("Today's plan has the night's data.")
+    if window(home, schedule).has_closed:
         return dg.SkipReason("The night's data did not come within `schedule.wait_hours`.")
     if _idle_s(runs[0]) < schedule.retry_minutes * 60:
         return dg.SkipReason("Waiting for the night's data.")

@@ -12,7 +12,7 @@ _HOST = re.compile(r"[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?(:\d{1,5})?")
 
 class Ui(Section):
     require_token: bool = Field(
-        default=False, description="Let in only those who have the token that `hai ui` prints"
+        default=True, description="Let in only those who have the token that `hai ui` prints"
     )
     allowed_host: str = Field(
         default="", description="The name of your own HTTPS proxy, for a phone. Needs the token"

@@ -1,7 +1,11 @@
 """The token that keeps other local users out of `hai ui`, and the host that it lets in."""
 
+import html
 import secrets
+import threading
+import webbrowser
 from dataclasses import dataclass
+from pathlib import Path
 from urllib.parse import quote, urlencode
 
 from starlette.requests import HTTPConnection
@@ -16,14 +20,24 @@ from health_assets.store.database import locked
 from health_assets.web.guard import is_loopback
 
 _COOKIE_LASTS_S = 365 * 86_400
+_STYLE = Path(__file__).with_name("static") / "base.css"
+# The style is in the page, since nothing else is served without the token.
 _ASK = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="color-scheme" content="light dark">
-<meta name="viewport" content="width=device-width, initial-scale=1"><title>Token needed</title>
-<h1>Token needed</h1>
-<p>It is in the address that <code>hai ui</code> printed.
-A program sends it as <code>Authorization: token TOKEN</code>.</p>
-<form><label>Token <input name="token" type="password" required></label>
-<button>Open</button></form>
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,"><title>{title} · health-assets</title><style>{style}</style>
+<main><form class="card start"><h1>{title}</h1>
+<p>Open the address that <code>hai ui</code> printed, or paste its token here. It is also in your
+home's <code>credentials/ui-token</code>.</p>
+<div class="field"><label for="token">Token</label>
+<input id="token" name="token" type="password" required autofocus></div>
+<button class="primary">Open</button>
+<p class="hint">A program sends the header <code>Authorization: token TOKEN</code>.</p>
+</form></main>
+"""
+_LEAD_ON = """<!doctype html>
+<meta charset="utf-8"><meta http-equiv="refresh" content="0; url={address}">
+<title>health-assets</title><a href="{address}">Open your pages</a>
 """
 
 
@@ -39,14 +53,23 @@ def access_to(home: Home) -> Access:
     """The token lasts until its file is deleted, so that a phone stays signed in."""
     path = home.root / FOLDER / "ui-token"
     ui = settings_or_defaults(home).ui
-    # A home that has had a token stays shut while its settings are broken, lost or silent on it.
-    if not (ui.require_token if "require_token" in ui.model_fields_set else path.exists()):
+    if not ui.require_token:
         return Access()
     with locked(home):
         if not (path.exists() and path.read_text().strip()):
             path.parent.mkdir(mode=0o700, exist_ok=True)
             write_atomically(path, secrets.token_urlsafe(32).encode())
         return Access(path.read_text().strip(), ui.allowed_host or None)
+
+
+def open_browser(home: Home, address: str) -> None:
+    """Through a private file, since any user can read the command line that starts a browser."""
+    home.create()
+    page = home.root / FOLDER / "ui-open.html"
+    page.parent.mkdir(mode=0o700, exist_ok=True)
+    write_atomically(page, _LEAD_ON.format(address=html.escape(address)).encode())
+    # Some browsers' commands return only when the window closes.
+    threading.Thread(target=webbrowser.open, args=(page.as_uri(),), daemon=True).start()
 
 
 class TokenGate:
@@ -70,7 +93,10 @@ class TokenGate:
             return self.app
         if request.scope["type"] == "websocket":
             return _close
-        return HTMLResponse(_ASK, 401, {"www-authenticate": "Bearer", "cache-control": "no-store"})
+        tried = sent or request.query_params.get("token") or request.cookies.get(cookie)
+        title = "That token is wrong" if tried else "Token needed"
+        page = _ASK.format(title=title, style=_STYLE.read_text(encoding="utf-8"))
+        return HTMLResponse(page, 401, {"www-authenticate": "Bearer", "cache-control": "no-store"})
 
     def _is_right(self, given: str) -> bool:
         return secrets.compare_digest(given.encode(errors="replace"), self.token.encode())

@@ -10,6 +10,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import lru_cache
 
 from dagster import DagsterInstance, __version__
+from dagster._core.errors import DagsterUserCodeUnreachableError
+from dagster._core.remote_representation.code_location import GrpcServerCodeLocation
 from dagster._core.workspace.context import WorkspaceProcessContext
 from dagster._core.workspace.load_target import ModuleTarget
 from dagster._daemon.controller import DagsterDaemonController, create_daemons_from_instance
@@ -30,7 +32,7 @@ from health_assets.web import server
 from sources.errors import HaiError
 
 LOCATION = "health_assets.definitions"
-_UPKEEP_EVERY_S = 5
+_UPKEEP_EVERY_S, _REVIVE_EVERY_S = 5, 30
 log = logging.getLogger(__name__)
 
 
@@ -52,9 +54,10 @@ def main(port: int) -> None:
         pass
     with open_instance(home) as instance, _workspace(instance) as workspace:
         dagster = _Webserver(workspace).create_asgi_app()
-        web = server.create_server(server.create_app(home, _up_to_date(home, instance, dagster)))
+        web = server.create_server(server.secured_app(home, _up_to_date(home, instance, dagster)))
         serving = threading.Thread(target=web.run, args=([server.listen(port)],), daemon=True)
         serving.start()
+        print(server.LISTENING, flush=True)
         _keep_up(home, workspace, stop, serving)
         web.should_exit = True
 
@@ -102,11 +105,22 @@ def _workspace(instance: DagsterInstance) -> Iterator[WorkspaceProcessContext]:
         yield workspace
 
 
+def _code_answers(workspace: WorkspaceProcessContext) -> bool:
+    """The code server ends itself after 45 s without a heartbeat, and so whenever a laptop sleeps.
+
+    The scheduler keeps trying a tick that could not reach it, which makes up the missed run.
+    """
+    location = workspace.get_current_workspace().code_location_entries[LOCATION].code_location
+    with suppress(DagsterUserCodeUnreachableError):
+        return isinstance(location, GrpcServerCodeLocation) and bool(location.client.ping("ready"))
+    return False
+
+
 def _keep_up(
     home: Home, workspace: WorkspaceProcessContext, stop: threading.Event, serving: threading.Thread
 ) -> None:
-    """Sweeps and prunes, and reloads the code when the partitions' start or a setting has moved."""
-    loaded = _definitions_rest_on(home)
+    """Sweeps and prunes, and reloads the code if its server has gone or what it rests on moved."""
+    loaded, revive_after = _definitions_rest_on(home), 0.0
     while serving.is_alive() and not stop.wait(_UPKEEP_EVERY_S):
         try:
             upkeep.sweep(workspace.instance)
@@ -114,6 +128,10 @@ def _keep_up(
             if (wanted := _definitions_rest_on(home)) != loaded:
                 workspace.reload_code_location(LOCATION)
                 loaded = wanted
+            elif not _code_answers(workspace) and time.monotonic() >= revive_after:
+                log.warning("Dagster's code server has stopped, and is being started again.")
+                revive_after = time.monotonic() + _REVIVE_EVERY_S
+                workspace.reload_code_location(LOCATION)
         except Exception:
             log.exception("Upkeep failed, and will be tried again.")
 

@@ -21,25 +21,31 @@ from starlette.types import ASGIApp
 from health_assets.base.files import private
 from health_assets.base.home import Home
 from health_assets.web import pages
-from health_assets.web.access import TokenGate, access_to
+from health_assets.web.access import Access, TokenGate, access_to
 from health_assets.web.guard import PAGES_PATH, Guard
 from sources.errors import HaiError, InputError
 
 HOST = "127.0.0.1"
 STOP_WAIT_S = 5
+LISTENING = "The server is listening."
 _POLL_S = 0.1
 
 Announce = Callable[[str], None]
 
 
-def create_app(home: Home, dagster: ASGIApp | None = None) -> ASGIApp:
+def secured_app(home: Home, dagster: ASGIApp | None = None) -> ASGIApp:
+    """What `hai ui` serves: `create_app`, behind the home's token."""
+    return create_app(home, dagster, access_to(home))
+
+
+def create_app(home: Home, dagster: ASGIApp | None = None, access: Access | None = None) -> ASGIApp:
     """The pages, and Dagster on every other path if it is given. `state.dagster` tells which."""
     health = pages.create_app(home)
     health.state.dagster = dagster is not None
     to_pages = RedirectResponse(f"{PAGES_PATH}/")
     routes: list[BaseRoute] = [Route(PAGES_PATH, to_pages), Mount(PAGES_PATH, health)]
     routes.append(Mount("", dagster) if dagster else Route("/", to_pages))
-    app, access = Starlette(routes=routes), access_to(home)
+    app, access = Starlette(routes=routes), access or Access()
     return Guard(TokenGate(app, access.token) if access.token else app, access.host)
 
 
@@ -64,7 +70,7 @@ def listen(port: int) -> socket.socket:
 def serve_pages(home: Home, port: int, announce: Announce) -> None:
     """Until Ctrl-C or SIGTERM. `announce` gets the server's address once it is listening."""
     with _stop_signals() as stop, listen(port) as listener:
-        server = create_server(create_app(home))
+        server = create_server(secured_app(home))
         announce(f"http://{HOST}:{listener.getsockname()[1]}")
         if not stop.is_set():
             server.run([listener])
@@ -80,7 +86,8 @@ def serve_all(home: Home, port: int, announce: Announce) -> None:
         while not stop.wait(_POLL_S):
             if child.poll() is not None:
                 raise HaiError(f"Dagster's server stopped by itself. {log_path} says why.")
-            if not ready and (ready := _answers(port)):
+            # Whoever answers on the port may be another user, who must not be sent the token.
+            if not ready and (ready := LISTENING.encode() in log_path.read_bytes()):
                 announce(f"http://{HOST}:{port}")
 
 
@@ -123,6 +130,7 @@ def _child(home: Home, port: int, log_path: Path) -> Iterator[subprocess.Popen[b
             stdout=log,
             stderr=log,
             start_new_session=True,
+            umask=0o077,  # Dagster's code server has a socket in the shared temporary folder.
         )
     try:
         yield child
@@ -139,8 +147,3 @@ def kill_group(leader: int) -> None:
     else:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(leader, signal.SIGKILL)
-
-
-def _answers(port: int) -> bool:
-    with socket.socket() as probe:
-        return probe.connect_ex((HOST, port)) == 0

@@ -78,7 +78,7 @@ def _narrow_sharing(home: Home, new: Home) -> list[str]:
         **({"inbox": now.inbox} if moves else {}),
     }
     changes: Table = {"share": share} if share else {}
-    if settings_or_defaults(home).ui.require_token:
+    if settings_or_defaults(home).ui.require_token > settings_or_defaults(new).ui.require_token:
         changes["ui"] = {"require_token": True}
     if changes:
         try:

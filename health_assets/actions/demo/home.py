@@ -20,11 +20,14 @@ from health_assets.store.database import open_store
 _ISSUED_DAYS = 3
 
 
+def demo_home() -> Home:
+    return Home.at(user_cache_path(APP_NAME, appauthor=False, ensure_exists=True) / "demo")
+
+
 def fresh_demo_home() -> Home:
     """Its last days are issued and the first of them reviewed, so that each command has data."""
-    folder = user_cache_path(APP_NAME, appauthor=False, ensure_exists=True)
-    home = Home.at(folder / "demo")
-    with FileLock(folder / "demo.lock"):
+    home = demo_home()
+    with FileLock(home.root.with_suffix(".lock")):
         shutil.rmtree(home.root, ignore_errors=True)
         today = clock.today(home)
         write_history(home, today)

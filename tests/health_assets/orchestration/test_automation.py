@@ -7,6 +7,7 @@ import pytest
 from dagster._core.test_utils import create_run_for_test
 
 from health_assets.actions.demo.athlete import write_history
+from health_assets.base import clock
 from health_assets.orchestration.automation import automation
 from health_assets.orchestration.current import keep_current
 from health_assets.orchestration.days import PARTITION
@@ -58,8 +59,12 @@ def test_a_dropped_file_is_tried_until_a_run_succeeds(hai, instance, tick, tmp_p
     assert "no new file" in tick("drop_folder", minutes=1)
 
 
-def test_the_morning_is_planned_again_until_the_night_comes(hai, home, today, instance, tick):
+def test_the_morning_is_planned_again_until_the_night_comes(
+    hai, home, today, instance, tick, monkeypatch
+):
     hai("config", "set", "schedule.hour", 5)
+    six = clock.now().astimezone(clock.zone(home)).replace(hour=6)
+    monkeypatch.setattr(clock, "now", lambda: six)
     (morning,) = automation(home, load_settings(home).schedule).schedules
     assert morning.cron_schedule == "0 5 * * *"
     assert "has not run" in tick("late_night")
@@ -68,8 +73,9 @@ def test_the_morning_is_planned_again_until_the_night_comes(hai, home, today, in
     hai("synthesize")
     assert "Waiting" in tick("late_night", minutes=29)
     assert tick("late_night", minutes=31).partition_key == str(today)
-    assert "did not come" in tick("late_night", minutes=301)
-    hai("intake", "log", "--set", "sleep_hours=7")
+    hai("config", "set", "schedule.wait_hours", 0.5)
+    assert "did not come" in tick("late_night", minutes=31)
+    hai("intake", "log", "--set", "sleep_hours=7", "--set", "resting_hr=50")
     hai("synthesize")
     assert "has the night" in tick("late_night", minutes=31)
 

@@ -25,8 +25,13 @@ def browser():
 
 
 @pytest.fixture
-def address(home):
-    web = server.create_server(server.create_app(home))
+def app(home):
+    return server.create_app(home)
+
+
+@pytest.fixture
+def address(app):
+    web = server.create_server(app)
     with server.listen(0) as listener:
         serving = threading.Thread(target=web.run, args=([listener],))
         serving.start()

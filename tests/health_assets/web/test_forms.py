@@ -6,7 +6,6 @@ import pytest
 from playwright.sync_api import expect
 
 from health_assets.settings.load import load_settings
-from health_assets.web.access import access_to
 from tests.support.vendors import Oura
 
 TARGETS = "classify.nutrition.targets"
@@ -80,21 +79,6 @@ def test_what_if_tries_and_saves_no_hard_stop_of_65_hours(page, address, hai, ho
     page.goto(f"what-if?{key}=5:45")
     press(page, "Save 5.75")
     assert load_settings(home).at(key) == 5.75
-
-
-@pytest.fixture
-def token(hai, home):
-    hai("config", "set", "ui.require_token", "true")
-    return access_to(home).token
-
-
-def test_a_browser_gives_the_token_once(token, page, address):
-    page.goto("settings")
-    page.get_by_label("Token").fill(token)
-    press(page, "Open")
-    assert page.url == f"{address}settings"
-    press(page, "Save usual week")
-    expect(page.locator(".done")).to_have_count(1)
 
 
 def check_in(page, soreness="Low"):

@@ -5,7 +5,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from health_assets.web.access import Access, access_to
 from health_assets.web.guard import Guard
-from health_assets.web.server import create_app
+from health_assets.web.server import secured_app
 
 OWN = "http://127.0.0.1:3000"
 JSON = {"content-type": "application/json; charset=utf-8"}
@@ -68,20 +68,20 @@ PHONE = "health.example.net"
 
 @pytest.fixture
 def token(hai, home):
-    assert "needs the token" in hai("config", "set", "ui.allowed_host", PHONE).err
-    hai("config", "set", "ui.require_token", "true")
     assert hai("config", "set", "ui.allowed_host", PHONE).code == 0
     return access_to(home).token
 
 
-def test_there_is_no_token_unless_it_is_asked_for(home):
-    client = TestClient(create_app(home, obliging), base_url=OWN)
+def test_the_token_can_be_turned_off_but_not_behind_a_proxy(hai, home):
+    hai("config", "set", "ui.require_token", "false")
+    assert "needs the token" in hai("config", "set", "ui.allowed_host", PHONE).err
+    client = TestClient(secured_app(home, obliging), base_url=OWN)
     assert client.get("/runs").status_code == 200
     assert client.get("/health/", headers={"host": PHONE}).status_code == 403
 
 
-def test_with_the_token_on_nothing_answers_without_it(hai, home, token):
-    client = TestClient(create_app(home, obliging), base_url=OWN)
+def test_nothing_answers_without_the_token(hai, home, token):
+    client = TestClient(secured_app(home, obliging), base_url=OWN)
     for path in ("/health/", "/health/static/base.css", "/runs", "/runs?token=", "/runs?token=é"):
         assert client.get(path, headers={"authorization": "token wrong"}).status_code == 401
     with (
@@ -107,7 +107,7 @@ def test_with_the_token_on_nothing_answers_without_it(hai, home, token):
 
 
 def test_a_restore_leaves_the_token_on(hai, home, tmp_path):
-    hai("config", "init")
+    hai("config", "set", "ui.require_token", "false")
     hai("backup", tmp_path / "b.zip")
     hai("config", "set", "ui.require_token", "true")
     assert hai("restore", tmp_path / "b.zip", "--force").code == 0
@@ -115,7 +115,7 @@ def test_a_restore_leaves_the_token_on(hai, home, tmp_path):
 
 
 def test_the_named_host_gets_the_pages_over_https_only(home, token):
-    client = TestClient(create_app(home, obliging), base_url=f"https://{PHONE}")
+    client = TestClient(secured_app(home, obliging), base_url=f"https://{PHONE}")
     assert client.get("/health/").status_code == 401
     opened = client.get(f"/health/?token={token}", headers={"accept": "text/html"})
     assert opened.status_code == 200 and "Secure" in opened.history[0].headers["set-cookie"]

@@ -1,6 +1,7 @@
 """The real `hai ui`, driven with the queries that the manual gives."""
 
 import json
+import os
 import re
 import signal
 import socket
@@ -41,10 +42,15 @@ def ui(*flags, python=(), folder=None):
     """Started as a shell starts a background job: with SIGINT ignored."""
     hai = [sys.executable, *python, "-m", "health_assets", "ui", "--port", "0", *flags]
     command = ["sh", "-c", 'trap "" INT; exec "$@"', "sh", *hai]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=folder) as process:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, text=True, cwd=folder, umask=0
+    ) as process:
         try:
-            address = re.search(r"http://127.0.0.1:\d+", process.stdout.readline())[0]
+            printed = re.search(r"(http://127.0.0.1:\d+).*token=(\S+)", process.stdout.readline())
+            address, token = printed.groups()
             with httpx.Client(base_url=address, timeout=120, trust_env=False) as client:
+                assert client.post("/graphql", json={}).status_code == 401
+                client.headers["authorization"] = f"token {token}"
                 yield process, client
         finally:
             process.kill()
@@ -156,6 +162,28 @@ def test_a_script_in_the_working_folder_is_not_imported(tmp_path):
     (tmp_path / "click.py").write_text("raise SystemExit(1)")
     with ui(python=("-P",), folder=tmp_path) as (_, client):
         assert len(ask(client, CATALOGUE)["assetNodes"]) > len(graph())
+
+
+def code_server(process):
+    """Its process id and socket, or None."""
+    for pid in descendants(process.pid):
+        listed = subprocess.run(["ps", "-ww", "-o", "args=", str(pid)], capture_output=True)
+        if found := re.search(r"--socket (\S+)", listed.stdout.decode()):
+            return pid, Path(found[1])
+    return None
+
+
+def test_the_code_server_is_private_and_comes_back_after_it_ends_as_in_sleep(home, today):
+    with ui() as (process, client):
+        pid, socket_path = code_server(process)
+        assert socket_path.stat().st_mode & 0o077 == 0
+
+        os.kill(pid, signal.SIGKILL)
+
+        wait_until(lambda: "started again" in (home.root / "logs" / "ui.log").read_text())
+        variables = json.loads(DAY.replace("2026-03-14", str(today)))
+        launch = {"query": LAUNCH, "variables": variables}
+        wait_until(lambda: "runId" in client.post("/graphql", json=launch).text)
 
 
 def test_nothing_outlives_a_killed_server():
