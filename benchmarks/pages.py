@@ -38,10 +38,13 @@ def serving(home: Home) -> Iterator[httpx.Client]:
     environ = os.environ | home.environ()
     with subprocess.Popen(command, env=environ, stdout=subprocess.PIPE, text=True) as process:
         try:
-            address = process.stdout and re.search(r"http://\S+", process.stdout.readline())
+            address = process.stdout and re.search(
+                r"(http\S+)\?token=(\S+)", process.stdout.readline()
+            )
             if not address:
                 sys.exit("`hai ui` did not start.")
-            with httpx.Client(base_url=address[0], timeout=120, trust_env=False) as client:
+            with httpx.Client(base_url=address[1], timeout=120, trust_env=False) as client:
+                client.headers["authorization"] = f"token {address[2]}"
                 yield client
         finally:
             process.terminate()
