@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 from datetime import date
+from pathlib import Path
 from typing import Any
 
 from health_assets.base import clock
@@ -19,10 +20,17 @@ def record(home: Home, log: str, **fields: object) -> None:
     with suppress(OSError):
         path.parent.mkdir(mode=0o700, exist_ok=True)
         with open(path, "a", encoding="utf-8", opener=private) as file:
-            file.write(line + "\n")
+            # It begins a line of its own, in case a kill has cut the last one short.
+            file.write("\n" * _is_torn(path) + line + "\n")
         if path.stat().st_size > _MAX_BYTES:
             lines = path.read_bytes().splitlines(keepends=True)
             write_atomically(path, b"".join(lines[len(lines) // 2 :]))
+
+
+def _is_torn(path: Path) -> bool:
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - 1))
+        return file.read() not in (b"", b"\n")
 
 
 def recent(home: Home, log: str, limit: int | None = None) -> list[dict[str, Any]]:

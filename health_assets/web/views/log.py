@@ -7,10 +7,12 @@ from starlette.responses import Response
 
 from domains.wording import number
 from health_assets.base import clock
+from health_assets.commands.calling import afterwards
 from health_assets.ledger import intakes
 from health_assets.ledger.doubts import doubts, odd_weight
 from health_assets.ledger.submitter import Submitter
 from health_assets.ledger.undo import undo
+from health_assets.pipeline.refresh import fresh_store
 from health_assets.settings.load import load_settings
 from health_assets.store.database import locked, open_store
 from health_assets.store.journal import Entry
@@ -52,9 +54,11 @@ def show(visit: Visit) -> Response:
     day, today, settings = visit.day(), clock.today(visit.home), load_settings(visit.home)
     unit, entries = mass(settings.profile.units), _entries(visit, day)
     own = [name for name in settings.log_fields() if name not in DAILY_LOG]
+    held = _as_typed(entries, unit)
     doubted = [text for entry in entries.values() for text in doubts(entry, today)]
-    with open_store(visit.home) as store:
-        doubted += (text for entry in entries.values() for text in odd_weight(store, entry, unit))
+    if _WEIGHT in held:
+        with afterwards(), fresh_store(visit.home) as store:
+            doubted += odd_weight(store, entries["log"], unit)
     return visit.page(
         "log",
         day=day,
@@ -63,7 +67,7 @@ def show(visit: Visit) -> Response:
         food=_FOOD,
         readings=_READINGS,
         log=_LOG_LABELS | {name: name.replace("_", " ").capitalize() for name in own},
-        held=_as_typed(entries, unit),
+        held=held,
         doubts=list(dict.fromkeys(doubted)),
     )
 

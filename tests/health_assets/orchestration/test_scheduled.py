@@ -6,7 +6,8 @@ import pytest
 from health_assets.actions.schedule.timer import NETWORK_WAIT
 from health_assets.orchestration import scheduled
 from health_assets.orchestration.instance import open_instance
-from sources.errors import InputError
+from tests.health_assets.actions.test_push import Writable
+from tests.support.calendars import add
 from tests.support.days import set_clock
 from tests.support.keyrings import use_memory_keyring
 from tests.support.timers import Phone
@@ -113,21 +114,24 @@ def test_a_run_on_waking_waits_for_the_network(icu, phone, run_at, monkeypatch):
     assert run_at("14:00")["failures"] == [] and phone.messages[0].startswith("Go")
 
 
-def test_a_daily_push_is_made_once_a_decision_and_tried_again(hai, icu, run_at, monkeypatch):
-    pushes = []
-
-    def push(home):
-        pushes.append(home)
-        if len(pushes) == 1:
-            raise InputError("Refused.")
-
-    monkeypatch.setattr("health_assets.actions.push.push_today", push)
-    hai("config", "set", "calendar.push", "true")
-    run_at("07:00")
-    assert pushes == []
-    hai("config", "set", "calendar.push", "daily")
-    failures = [run_at(time)["failures"] for time in ("07:30", "08:00", "08:30")]
-    assert (len(pushes), list(map(len, failures))) == (2, [1, 0, 0])
+def test_a_daily_push_is_made_once_a_decision_and_tried_again(hai, home, run_at, monkeypatch):
+    monkeypatch.setenv("HAI_INTERVALS_API_KEY", Intervals.KEY)
+    set_clock(monkeypatch, DAY)
+    add(hai, DAY, intensity="long", minutes=150)
+    with Writable() as icu:
+        icu.serve(home)
+        icu.data["wellness"] = [night(ago) for ago in range(30)]
+        hai("config", "set", "calendar.push", "true")
+        run_at("09:00")
+        assert icu.data["events"] == []
+        hai("config", "set", "calendar.push", "daily")
+        icu.breaks = True
+        assert "push to your calendar failed" in run_at("09:30")["failures"][0]
+        icu.breaks = False
+        assert run_at("10:00")["failures"] == []
+        writes = len(icu.asked("/bulk"))
+        run_at("10:30")
+        assert (len(icu.asked("/bulk")), len(icu.data["events"])) == (writes, 1)
 
 
 def test_a_plan_that_fails_is_said_once(hai, home, phone):

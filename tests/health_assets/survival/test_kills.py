@@ -27,6 +27,7 @@ from tests.health_assets.survival.crashes import recording
 from tests.health_assets.survival.homes import NOTE, assert_one_chain, contents, faults, held
 from tests.support import reference_db
 from tests.support.spreadsheet import import_days
+from tests.support.timers import Phone
 
 
 @pytest.fixture
@@ -271,3 +272,17 @@ def test_a_real_kill_while_the_lock_is_held(hai, lived_in):
     assert faults(hai) == {}
     assert hai(*NOTE).code == 0
     assert len(assert_sound(lived_in, before)) == len(before) + 2
+
+
+def test_a_scheduled_run_loses_no_message(hai, lived_in, monkeypatch):
+    before = held(lived_in)
+    hai("config", "set", "schedule", "{ hour = 0, wait_hours = 0 }")
+    hai("schedule", "run")  # the plan's own steps have their sweep
+    with Phone() as phone:
+        monkeypatch.setenv("HAI_NOTIFY_URL", phone.address)
+        assert hai("schedule", "run").json["messaged"]
+        log = lived_in.root / "logs" / "schedule.jsonl"
+        log.write_bytes(log.read_bytes()[:-40])  # killed while it noted the message
+        sent = [hai("schedule", "run").json["messaged"] for _ in range(3)]
+    assert sent == [True, False, False]
+    assert_sound(lived_in, before)
