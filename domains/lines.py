@@ -6,7 +6,6 @@ here is a product default, not a finding.
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache
 from typing import Final
 
 import polars as pl
@@ -182,15 +181,9 @@ FOLLOWS: dict[str, Follows] = {
 SIGNALS_READ = sorted({name for follows in FOLLOWS.values() for name in follows.reads})
 
 
-@cache
-def _shipped(model: type[DomainSettings]) -> DomainSettings:
-    return model()
-
-
 def is_set(key: str, settings: DomainSettings) -> bool:
     """Whether the user's own value stands there, even one that equals the shipped default."""
-    differs = setting(settings, key) != setting(_shipped(type(settings)), key)
-    return key in settings.written or bool(differs)
+    return key in settings.written
 
 
 def following(key: str, settings: DomainSettings) -> Follows | None:

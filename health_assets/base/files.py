@@ -77,7 +77,8 @@ def read_text(path: Path) -> str:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
     if len(content) > MAX_DOCUMENT_BYTES:
         raise InputError(f"{path} is over {MAX_DOCUMENT_BYTES >> 20} MB. Is it the right file?")
-    return decode(content)
+    # Nearly always plain ASCII, and loading the detector would slow every command.
+    return content.decode() if content.isascii() and b"\0" not in content else decode(content)
 
 
 def read_json(path: Path) -> Any:

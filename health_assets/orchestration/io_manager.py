@@ -25,7 +25,7 @@ class TableIOManager(dg.IOManager):
 
     @cached_property
     def _keys(self) -> Keys:
-        return Keys(self._home.run, self._home.frames.__getitem__)
+        return Keys(self._home.run, self._home.frames.__getitem__, self._home.made_from)
 
     @cached_property
     def _held(self) -> dict[str, tables.Record]:

@@ -55,8 +55,8 @@ def run_stages(
 class Keys:
     """A stage's key is a digest of all that it can see, so the same key means the same frame."""
 
-    def __init__(self, run: Run, frame: Frame) -> None:
-        self._run, self._frame = run, frame
+    def __init__(self, run: Run, frame: Frame, made_from: stamp.Stamp) -> None:
+        self._run, self._frame, self._files = run, frame, made_from.files
         settings = run.settings.model_dump_json(), sorted(run.settings.written)
         self.basis = _hashed(run.last, stamp.code(), settings)
         self.digests: dict[str, str] = {}
@@ -68,9 +68,9 @@ class Keys:
         return self.digests[name]
 
     def of(self, name: str) -> str:
-        """A root has none: only reading it shows whether it has changed."""
+        """Empty for a root of the journal: only reading it shows whether it has changed."""
         if not (stage := STAGES.get(name)):
-            return ""
+            return _hashed(self.basis, self._files) if ROOTS[name].files_only else ""
         for each, view in stage.views.items():
             if (each, view) not in self._views:
                 self._views[each, view] = tables.digest(view(self._frame(each)))
@@ -91,7 +91,7 @@ def recompute(store: Store, run: Run, made_from: stamp.Stamp) -> None:
         return frames[name]
 
     inputs = {name: asset.inputs for name, asset in graph().items()}
-    keys = Keys(run, frame)
+    keys = Keys(run, frame, made_from)
     with tables.writing(store) as writer:
         for name in list(TopologicalSorter(inputs).static_order()):
             key, held = keys.of(name), writer.records.get(name)

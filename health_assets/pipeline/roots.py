@@ -22,11 +22,15 @@ Read = Callable[[Store, Run], pl.DataFrame]
 
 @dataclass(frozen=True, kw_only=True)
 class Root(Asset):
-    """Dagster runs it `after` the roots named there. One that `fetches` first asks the sources."""
+    """Dagster runs it `after` the roots named there. One that `fetches` first asks the sources.
+
+    One that reads `files_only` is not read again when just the journal has changed.
+    """
 
     read: Read
     after: tuple[str, ...] = ()
     fetches: bool = False
+    files_only: bool = False
 
 
 @dataclass(frozen=True)
@@ -83,6 +87,7 @@ _ROOTS = (
         columns=columns.pull,
         read=_pull,
         fetches=True,
+        files_only=True,
     ),
     Root(
         name="intake",

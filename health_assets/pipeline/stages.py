@@ -18,7 +18,7 @@ from health_assets.pipeline import calendar_columns as ahead
 from health_assets.pipeline import columns
 from health_assets.pipeline.model import Compute, Group, Run, Stage, View
 from health_assets.pipeline.schema import Schema
-from health_assets.pipeline.views import kinds, parts, without_check_in
+from health_assets.pipeline.views import kinds, only, parts, without_check_in
 from health_assets.pipeline.zone_columns import ZONES
 from sources import merge
 from sources.merge.done import workouts
@@ -64,13 +64,6 @@ def part(standing: pl.DataFrame, name: str) -> pl.DataFrame:
     return standing[name].drop_nulls().struct.unnest()
 
 
-@stage("clean", "pull", "intake", group="evidence", columns=columns.clean, opens_days=True)
-def _clean(run: Run, pull: pl.DataFrame, intake: pl.DataFrame) -> pl.DataFrame:
-    """The evidence: one row a day, each field from one source."""
-    records = _records(run, pull, intake)
-    return merge.clean(records, catalogue_in(intake), run.settings, run.first, run.last)
-
-
 @stage(
     "sets",
     "pull",
@@ -82,6 +75,13 @@ def _clean(run: Run, pull: pl.DataFrame, intake: pl.DataFrame) -> pl.DataFrame:
 def _sets(run: Run, pull: pl.DataFrame, intake: pl.DataFrame) -> pl.DataFrame:
     """Each set that was lifted, once, with its muscles and its estimated 1RM."""
     return sets(_records(run, pull, intake), catalogue_in(intake), run.settings.merge)
+
+
+@stage("clean", "pull", "intake", "sets", group="evidence", columns=columns.clean, opens_days=True)
+def _clean(run: Run, pull: pl.DataFrame, intake: pl.DataFrame, sets: pl.DataFrame) -> pl.DataFrame:
+    """The evidence: one row a day, each field from one source."""
+    records = _records(run, pull, intake)
+    return merge.clean(records, sets, run.settings, run.first, run.last)
 
 
 @stage(
@@ -135,13 +135,19 @@ def _snapshot(
     return morning_signals(clean, windows, acwr, workouts, calendar, run.settings, overrides)
 
 
-@stage("zones", "clean", "workouts", group="signals", columns=ZONES)
+@stage("zones", "clean", "workouts", group="signals", columns=ZONES, views={"clean": only()})
 def _zones(run: Run, clean: pl.DataFrame, workouts: pl.DataFrame) -> pl.DataFrame:
     """Training zones and race predictions, from that day's workouts and earlier ones."""
     return zones(clean["date"], workouts, run.settings.profile.max_hr, run.settings.zones)
 
 
-@stage("thresholds", "snapshot", group="signals", columns=columns.THRESHOLDS)
+@stage(
+    "thresholds",
+    "snapshot",
+    group="signals",
+    columns=columns.THRESHOLDS,
+    views={"snapshot": only(*lines.SIGNALS_READ)},
+)
 def _thresholds(run: Run, snapshot: pl.DataFrame) -> pl.DataFrame:
     """Each line that follows the person: its value that morning, and where that came from."""
     return lines.thresholds(snapshot, run.settings)
@@ -166,6 +172,7 @@ for _name, _domain in registry.DOMAINS.items():
         description=_domain.description,
         group="domains",
         columns=columns.domain(_domain),
+        views={"snapshot": only(*_domain.signals)},
     )
 
 

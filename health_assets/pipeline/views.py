@@ -16,6 +16,12 @@ def without_check_in(clean: pl.DataFrame) -> pl.DataFrame:
 
 
 @cache
+def only(*columns: str) -> View:
+    """These columns, and the date."""
+    return lambda frame: frame[["date", *columns]]
+
+
+@cache
 def kinds(*names: str) -> View:
     """The entries of `intake` that are of these kinds."""
     return lambda intake: intake.filter(pl.col("kind").is_in(names))

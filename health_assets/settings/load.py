@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from health_assets.base.files import read_text, write_atomically
@@ -77,10 +77,20 @@ def read_table(path: Path) -> Table:
 
 def validate(table: Mapping[str, object], origin: str) -> Settings:
     try:
-        return Settings.model_validate(table)
+        return Settings.model_validate(_with_every_table(Settings, table))
     except ValidationError as error:
         problems = "\n".join(f"  {_explain(detail)}" for detail in error.errors())
         raise InputError(f"Cannot use {origin}:\n{problems}") from None
+
+
+def _with_every_table(model: type[BaseModel], table: Mapping[str, object]) -> Table:
+    """Pydantic would build a second validator for each table that is left to its default."""
+    whole = dict(table)
+    for name, field in model.model_fields.items():
+        inner, given = field.default_factory, table.get(name, {})
+        if isinstance(inner, type) and issubclass(inner, BaseModel) and isinstance(given, dict):
+            whole[name] = _with_every_table(inner, given)
+    return whole
 
 
 def deep_merge(under: Mapping[str, object], over: Mapping[str, object]) -> Table:

@@ -89,7 +89,6 @@ def _level(db: duckdb.DuckDBPyConnection, home: Home, mark: _Mark) -> None:
         for table in (*_TABLES, "meta"):
             db.execute(f"DELETE FROM {table}")
     offset, lines = _project(db, home, mark)
-    _drop_repeats(db)
     _commit(db, _Mark(offset, lines, _tail(home, offset), _stat(home)[1]))
 
 
@@ -130,13 +129,6 @@ def _project(db: duckdb.DuckDBPyConnection, home: Home, mark: _Mark) -> tuple[in
     return offset, lines
 
 
-def _drop_repeats(db: duckdb.DuckDBPyConnection) -> None:
-    """A line that the file has twice counts once."""
-    for table, key in _TABLES.items():
-        first = f"SELECT min(rowid) FROM {table} GROUP BY {key}"
-        db.execute(f"DELETE FROM {table} WHERE rowid NOT IN ({first})")
-
-
 def _add_rows(rows: dict[str, list[dict[str, object]]], seq: int, entry: journal.Entry) -> None:
     common = {"seq": seq, "date": entry.date.isoformat(), "supersedes": entry.supersedes}
     data = json.dumps(entry.data)
@@ -163,6 +155,9 @@ def _flush(db: duckdb.DuckDBPyConnection, rows: dict[str, list[dict[str, object]
                 [json.dumps(batch)],
             )
             batch.clear()
+            # A line that the file has twice counts once.
+            first = f"SELECT min(rowid) FROM {table} GROUP BY {_TABLES[table]}"
+            db.execute(f"DELETE FROM {table} WHERE rowid NOT IN ({first})")
 
 
 def _stat(home: Home) -> tuple[int, int]:

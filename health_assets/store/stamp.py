@@ -18,12 +18,14 @@ _RULES = ("sources", "domains", "synthesis", "health_assets/pipeline", "health_a
 class Stamp(NamedTuple):
     inputs: str
     plans_issued: int
+    # The part of `inputs` that is not the journal.
+    files: str = ""
 
 
 def take(store: Store, today: date) -> Stamp:
-    parts = [of_files(store.home, today), store.value("SELECT max(seq) FROM entries")]
-    digest = hashlib.sha256(repr(parts).encode()).hexdigest()
-    return Stamp(digest, store.value("SELECT count(*) FROM issued_plans"))
+    files = of_files(store.home, today)
+    inputs = f"{files} {store.value('SELECT max(seq) FROM entries')}"
+    return Stamp(inputs, store.value("SELECT count(*) FROM issued_plans"), files)
 
 
 def of_files(home: Home, today: date) -> str:
@@ -31,7 +33,7 @@ def of_files(home: Home, today: date) -> str:
     files = sorted(home.raw_dir.glob("*/*.parquet"))
     raw = [(path, (s := path.stat()).st_size, s.st_mtime_ns, s.st_ino) for path in files]
     settings = home.settings_path.read_bytes() if home.settings_path.is_file() else None
-    return repr([today, code(), raw, settings])
+    return hashlib.sha256(repr([today, code(), raw, settings]).encode()).hexdigest()
 
 
 @cache

@@ -50,7 +50,7 @@ def digest(frame: pl.DataFrame) -> str:
 def records(store: Store) -> dict[str, Record]:
     """Of the tables that exist."""
     text = store.value("SELECT value FROM meta WHERE key = 'tables'")
-    names = store.value("SELECT list(table_name) FROM duckdb_tables()")
+    names = {name for (name,) in store.db.execute("SHOW TABLES").fetchall()}
     return {name: Record(*each) for name, each in json.loads(text or "{}").items() if name in names}
 
 

@@ -6,7 +6,6 @@ from datetime import date
 import polars as pl
 
 from sources import rolling, status
-from sources.catalogue import Catalogue
 from sources.feeds import TYPED
 from sources.fields import FIELDS, Field
 from sources.frames import dtypes
@@ -16,7 +15,7 @@ from sources.merge.days import source_days
 from sources.merge.lifts import lift_totals
 from sources.merge.load import LOAD, loads
 from sources.merge.order import giver, pick
-from sources.merge.sets import VOLUME, sets
+from sources.merge.sets import VOLUME
 from sources.merge.status import status_days
 from sources.merge.workouts import RUN_TOTALS, deduplicate, hr_recoveries, run_totals
 from sources.settings import Merge, SourceSettings
@@ -25,7 +24,7 @@ _TOTALS = (*RUN_TOTALS, VOLUME)
 
 
 def clean(
-    records: pl.DataFrame, catalogue: Catalogue, settings: SourceSettings, first: date, last: date
+    records: pl.DataFrame, sets: pl.DataFrame, settings: SourceSettings, first: date, last: date
 ) -> pl.DataFrame:
     """A row for each day from `first`, or from the first record if earlier, through `last`."""
     fields, merge = settings.evidence_fields(), settings.merge
@@ -40,7 +39,7 @@ def clean(
     resting = series.within_series(calendar, readings, ["resting_hr"], _baseline)
     load = loads(days, workouts, covered, resting, settings.profile, merge)
     runs = run_totals(workouts.distinct, covered, merge)
-    lifts = lift_totals(sets(records, catalogue, merge))
+    lifts = lift_totals(sets.filter(pl.col("date") <= last))
 
     given = [name for name in fields if days[name].count() and name not in (LOAD, *_TOTALS)]
     merged = calendar

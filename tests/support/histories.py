@@ -13,6 +13,7 @@ from health_assets.ledger.exercises import bundled
 from sources.frames import record_schema
 from sources.merge import clean
 from sources.merge.done import workouts
+from sources.merge.sets import sets
 
 START = date(2024, 1, 1)
 
@@ -51,7 +52,8 @@ def frame(rows, settings=None):
 def evidence(rows, last, first=0, **settings):
     """Row n is day n, unless `first` is negative."""
     chosen = DomainSettings.model_validate(settings)
-    return clean(frame(rows, chosen), bundled(), chosen, on(first), on(last))
+    records = frame(rows, chosen)
+    return clean(records, sets(records, bundled(), chosen.merge), chosen, on(first), on(last))
 
 
 def signals(rows, last, first=0, **settings):

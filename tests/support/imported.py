@@ -8,6 +8,7 @@ from health_assets.ledger.exercises import bundled
 from health_assets.settings.load import load_settings
 from health_assets.store import raw
 from sources.merge.evidence import clean
+from sources.merge.sets import sets
 from tests.support.tables import save
 
 DAY = date(2025, 3, 10)
@@ -23,7 +24,8 @@ def imported(home, folder, files, **options):
     ]
     for report in import_paths(home, paths, **options).files:
         assert (report.error, report.rejections) == (None, [])
-    table = clean(raw.read(home), bundled(), load_settings(home), DAY, DAY)
+    records, settings = raw.read(home), load_settings(home)
+    table = clean(records, sets(records, bundled(), settings.merge), settings, DAY, DAY)
     return table.filter(date=DAY).row(0, named=True)
 
 
