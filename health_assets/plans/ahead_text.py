@@ -28,6 +28,7 @@ def session_json(session: Session) -> Row:
         for name in ("session_id", "date", "sport", "intensity", "minutes", "load", "title")
     }
     data |= {"priority": session.priority, "muscle_groups": list(session.muscles)}
+    data |= {"distance_m": session.distance_m, "goal_time_s": session.goal_time_s}
     if not isinstance(session, Tracked):
         return data
     estimated = session.load is None and session.expected_load is not None
@@ -73,13 +74,13 @@ def as_text(ahead: Ahead, width: int | None) -> str:
         READS_LOW if ahead.reads_low and ahead.days[0].fitness is not None else None,
         "~ is an estimate: your usual for that sport, intensity and length." if guessed else None,
     ]
-    parts = [columns(rows), *(_wrapped(note, width) for note in notes if note)]
+    parts = [columns(rows), *(wrapped(note, width) for note in notes if note)]
     return "\n\n".join([*parts, *suggestion_lines(ahead.suggestions, width)])
 
 
 def suggestion_lines(suggestions: Sequence[Suggestion], width: int | None) -> list[str]:
     return [
-        _wrapped(each.reason, width)
+        wrapped(each.reason, width)
         + (f"\n  hai calendar accept {each.id}" if changes_something(each) else "")
         for each in suggestions
     ]
@@ -133,11 +134,15 @@ def short_day(day: date) -> str:
     return f"{day:%a} {day.day} {day:%b}"
 
 
+def long_day(day: date) -> str:
+    return f"{day:%A} {day.day} {day:%B}"
+
+
 def _figure(value: float | None) -> str:
     return "-" if value is None else number(value)
 
 
-def _wrapped(text: str, width: int | None) -> str:
+def wrapped(text: str, width: int | None) -> str:
     return textwrap.fill(text, width) if width else text
 
 
