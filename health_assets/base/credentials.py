@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, TypeVar, get_args
+from typing import TYPE_CHECKING, Literal, TypeVar, get_args
 
 from filelock import FileLock, Timeout
 
@@ -21,6 +21,9 @@ from health_assets.base.files import write_atomically
 from health_assets.base.home import APP_NAME, Home
 from sources.accounts import ACCOUNTS, Account, Secrets
 from sources.errors import InputError, TransientError
+
+if TYPE_CHECKING:
+    from keyring.backend import KeyringBackend
 
 FOLDER = "credentials"
 LOCK_WAIT_S = 600
@@ -165,7 +168,7 @@ def backend_name() -> str | None:
     return None
 
 
-def _keyring(account: Account, act: Callable[[Any], T]) -> T:
+def _keyring(account: Account, act: Callable[["KeyringBackend"], T]) -> T:
     """A locked keyring opens a dialog and waits for ever, so it is asked from a thread."""
     global _given_up_until
     import keyring

@@ -1,11 +1,10 @@
 """Stored evidence in the form that health-agent-infra's `pull` prints, and `hai clean` reads."""
 
+from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
-from typing import Any
 
 from health_assets.base.home import Home
 from health_assets.pipeline.refresh import fresh_store
-from health_assets.store.database import Row
 
 SERIES_DAYS = 14
 # The document's name for a series: our column, and the key of its value.
@@ -26,7 +25,7 @@ _DAILY_ROW = {
 }
 
 
-def evidence_document(home: Home, day: date, history_days: int | None = None) -> dict[str, Any]:
+def evidence_document(home: Home, day: date, history_days: int | None = None) -> dict[str, object]:
     first = day - timedelta(SERIES_DAYS if history_days is None else history_days)
     with fresh_store(home) as store:
         rows = store.rows(
@@ -39,7 +38,9 @@ def evidence_document(home: Home, day: date, history_days: int | None = None) ->
     return {"sleep": sleep, **series, "raw_daily_row": _daily_row(today)}
 
 
-def _series(rows: list[Row], name: str, column: str, key: str) -> list[Row]:
+def _series(
+    rows: Sequence[Mapping[str, object]], name: str, column: str, key: str
+) -> list[dict[str, object]]:
     return [
         {"date": row["date"], key: row[column], "record_id": f"{name}_{row['date']}"}
         for row in rows
@@ -47,7 +48,7 @@ def _series(rows: list[Row], name: str, column: str, key: str) -> list[Row]:
     ]
 
 
-def _daily_row(today: Row) -> Row | None:
+def _daily_row(today: Mapping[str, object]) -> dict[str, object] | None:
     values = {theirs: today.get(ours) for theirs, ours in _DAILY_ROW.items()}
     awake_min = today.get("sleep_awake_min")
     values["sleep_awake_sec"] = None if awake_min is None else awake_min * 60
