@@ -51,7 +51,16 @@ def counted(count: float, noun: str) -> str:
 
 
 def hours(value: float) -> str:
-    return f"{number(value, 1)} h"
+    """As "6 h 34 min"."""
+    whole, minutes = divmod(round(value * 60), 60)
+    if not whole:
+        return f"{minutes} min"
+    return f"{whole} h {minutes} min" if minutes else f"{whole} h"
+
+
+def spelled(count: int) -> str:
+    small = ("no", "one", "two", "three", "four", "five", "six", "seven")
+    return small[count] if 0 <= count < len(small) else str(count)
 
 
 def against(ratio: float, what: str) -> str:

@@ -8,8 +8,6 @@ from domains.vocabulary import MOBILITY, TEMPO
 from synthesis import ladders
 from synthesis.settings import SynthesisSettings
 
-# The verdict of a near miss is easy, and this stands where the rule behind it would.
-NEAR_MISS = "near_miss"
 COLUMNS = ("allows", "most_minutes")
 EASY_LINE = Compare("sleep_hours", "<", "classify.sleep.sleep_debt_band.mild_min_hours")
 _IN_RANGE = "advice.near_miss.in_range_sd"

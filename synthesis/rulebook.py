@@ -119,9 +119,13 @@ def _of_x_rule(rule: XRule, settings: SynthesisSettings) -> Rule:
     )
 
 
+def effect_of(authority: str, *, limits: bool) -> str:
+    """What a tripped breaker does. One that `limits` no domain only advises."""
+    return _EFFECTS[authority if limits else "advisory"]
+
+
 def _of_breaker(name: str, breaker: Breaker, settings: SynthesisSettings) -> Rule:
-    limits_nothing = not breaker.binding_ceilings()
-    effect = _EFFECTS["advisory" if limits_nothing else breaker.authority]
+    effect = effect_of(breaker.authority, limits=bool(breaker.binding_ceilings()))
     return Rule(
         name,
         "breaker",

@@ -3,7 +3,7 @@
 from functools import partial
 
 from domains.signals.model import Days, Expr, Morning, Signal
-from domains.wording import counted, hours, number
+from domains.wording import counted, hours
 from sources.fields import SLEEP_STAGES
 
 _NOTABLY_SHORT_HOURS = 0.3
@@ -17,7 +17,7 @@ def asleep_hours(d: Days) -> Expr:
 
 
 def says_debt(debt: float, _: object) -> str:
-    return f"you are {number(debt, 1)} h short of sleep over 7 nights"
+    return f"you are {hours(debt)} short of sleep over 7 nights"
 
 
 def _is_short(d: Days) -> Expr:
@@ -48,9 +48,9 @@ def bedtime_min(d: Days) -> Expr:
 
 def _says_slept(slept: float, morning: Morning) -> str:
     usual = morning.get("usual_sleep_hours")
-    said = f"you slept {morning.get('slept_as') or hours(slept)}"
+    said = f"you slept {hours(slept)}"
     is_short = usual and usual - slept >= _NOTABLY_SHORT_HOURS
-    return f"{said}; your usual is {number(usual, 1)} h" if usual and is_short else said
+    return f"{said}; your usual is {hours(usual)}" if usual and is_short else said
 
 
 def is_restless(d: Days) -> Expr:

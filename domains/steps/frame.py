@@ -1,8 +1,9 @@
 """Steps and zones as they stand in tables."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import fields
 from datetime import date, timedelta
+from typing import Any
 
 import polars as pl
 
@@ -13,7 +14,9 @@ from sources.steps import Step, Steps
 
 def steps_series(sessions: Iterable[Steps]) -> pl.Series:
     """A column `steps`, with a row for each session."""
-    return pl.Series("steps", [[asdict(step) for step in steps] for steps in sessions], STEPS)
+    names = [field.name for field in fields(Step)]
+    rows = [[{name: getattr(step, name) for name in names} for step in each] for each in sessions]
+    return pl.Series("steps", rows, STEPS)
 
 
 def steps_in(column: pl.Series) -> list[Steps]:
@@ -25,8 +28,15 @@ def zones_on(zones: pl.DataFrame, day: date) -> Zones:
     known = zones.filter(pl.col("date") <= day).sort("date").tail(1)
     if known.is_empty():
         return Zones()
-    bands, predictions = known.select("zones", "predictions").row(0)
-    return Zones(tuple(Band(**b) for b in bands), tuple(Prediction(**p) for p in predictions))
+    return zones_of(*known.select("zones", "predictions").row(0))
+
+
+def zones_of(bands: list[Any] | None, predictions: list[Any] | None) -> Zones:
+    """From one row of the `zones` table."""
+    return Zones(
+        tuple(Band(**band) for band in bands or ()),
+        tuple(Prediction(**each) for each in predictions or ()),
+    )
 
 
 def morning_zones(zones: pl.DataFrame, day: date) -> Zones:

@@ -31,6 +31,10 @@ SESSION = pl.Schema(
         "note": pl.String(),
     }
 )
-# A session's `state` is planned, or says why its day is empty: moved or removed. Any other row
-# is a span through `until`, and its state is the status.
+# A session's `state` is planned, or says why its day is empty: moved or removed. A status is a span
+# through `until`, and so is a programme's week. A `former_week` row holds, as its `session_type`,
+# what the usual week had on that weekday up to its date.
+PROGRAMME, FORMER_WEEK = "programme", "former_week"
+# The note of a session that was moved or removed before that day's check-in.
+GONE_BEFORE_CHECK_IN = "Gone before the check-in"
 CALENDAR = pl.Schema({**SESSION, "source": pl.String(), "state": pl.String(), "until": pl.Date()})

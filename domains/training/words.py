@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
+from domains.wording import hours
 from sources.sessions import REST, Session
 from sources.sports import TERMS
 
@@ -58,7 +59,4 @@ def on_day(day: date, today: date) -> str:
 
 
 def hours_and_minutes(minutes: float) -> str:
-    whole, rest = divmod(round(minutes), 60)
-    if not whole:
-        return f"{rest} min"
-    return f"{whole} h {rest} min" if rest else f"{whole} h"
+    return hours(minutes / 60)

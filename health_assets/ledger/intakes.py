@@ -22,7 +22,11 @@ _TAG = Field("tags", "A word that groups notes", kind="text")
 
 
 def record_readiness(
-    by: Submitter, soreness: str, energy: str, planned_session_type: str, goal: str | None = None
+    by: Submitter,
+    soreness: str,
+    energy: str,
+    planned_session_type: str | None = None,
+    goal: str | None = None,
 ) -> Entry:
     values = {"soreness": soreness, "energy": energy, "planned_session_type": planned_session_type}
     checked = _checked(values | {"active_goal": goal or None})

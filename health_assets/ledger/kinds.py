@@ -31,6 +31,7 @@ KINDS = {
     "exercise": Kind("data", intake=True, lasts=True),
     # These reach the stages through `standing`: `intake` ends today, and holds no title.
     "session": Kind("nothing", intake=True, lasts=True),
+    "week": Kind("nothing"),
     "session_suggestion": Kind("nothing"),
     "suggestion_answer": Kind("nothing"),
     "proposal": Kind("data"),

@@ -2,8 +2,10 @@
 
 from base64 import b64encode
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from datetime import date
+from itertools import groupby
 from typing import Any
 
 import dagster as dg
@@ -11,16 +13,20 @@ import polars as pl
 from dagster._core.definitions.metadata import RawMetadataValue
 
 from domains.vocabulary import DOMAIN_NAMES
+from health_assets.base import clock
 from health_assets.orchestration.resources import HomeResource
+from health_assets.pipeline.lifts import with_lifts
 from health_assets.pipeline.loop import run_stages
 from health_assets.pipeline.model import Asset
 from health_assets.plans import text
 from health_assets.plans.account import VERDICT_WORDS
-from health_assets.plans.document import Override, Plan, build
+from health_assets.plans.document import Plan, build
 from health_assets.plans.reading import DAY_TABLES, assemble
 from health_assets.reports import vitals
 from health_assets.settings.model import Settings
 from health_assets.store.database import Store, open_store
+from synthesis.advice.model import Advised
+from synthesis.morning.records import Override
 from synthesis.rulebook import rulebook
 
 Frames = Mapping[str, pl.DataFrame]
@@ -51,13 +57,24 @@ def day_metadata(stage: Asset, home: HomeResource, about_to_issue: bool) -> ByDa
         found[day] |= {column: value for column, value in row.items() if value is not None}
     more = _charts(home) if stage.name == "snapshot" else {}
     more = _plans(home, about_to_issue) if stage.name == "synthesis" else more
+    if stage.name == "advice":
+        by_day = groupby(map(Advised.of, frame.to_dicts()), lambda row: row.date)
+        more = {day: _sessions(list(own)) for day, own in by_day}
     return {day: values | more.get(day, {}) for day, values in found.items()}
 
 
 def plan_metadata(plan: Plan, note: str = "") -> Metadata:
     named = {"day": str(plan.date), "verdict": plan.verdict, "daily_plan_id": plan.daily_plan_id}
     shown = {name: value for name, value in named.items() if value}
-    return shown | {"plan": dg.MetadataValue.md(text.markdown(plan) + note)}
+    words = {"plan": dg.MetadataValue.md(text.markdown(plan) + note)}
+    return shown | _sessions(plan.advice) | words
+
+
+def _sessions(rows: Sequence[Advised]) -> Metadata:
+    """No title: it is the person's own text."""
+    names = ("session_id", "sport", "intensity", "minutes", "distance_m", "load", "change")
+    listed = [{name: getattr(row, name) for name in names} for row in rows]
+    return {"sessions": dg.MetadataValue.json(listed)}
 
 
 def _charts(home: HomeResource) -> ByDay:
@@ -85,10 +102,12 @@ def plans_of(
         snapshot, thresholds, *others = own.values()
         aside = [build(Override, entry.data) for entry in overrides if entry.date == day]
         if snapshot:
-            proposals, breakers, synthesis = others
-            plans[day] = assemble(
-                snapshot[0], thresholds[0], proposals, breakers, synthesis, rules, aside
-            )
+            proposals, breakers, synthesis, advice = others
+            decided = (proposals, breakers, synthesis, advice)
+            plan = assemble(snapshot[0], thresholds[0], *decided, rules, aside)
+            # A range issues nothing, and shows no lifts.
+            rows_of_it = with_lifts(store, plan.advice) if len(days) == 1 else plan.advice
+            plans[day] = replace(plan, units=settings.profile.units, advice=rows_of_it)
     return plans
 
 
@@ -99,7 +118,7 @@ def shown_plans(store: Store, settings: Settings, frames: Frames, days: Collecti
     for day, document in store.db.execute(_ISSUED, [min(days), max(days)]).fetchall():
         if day in days:
             issued, now = Plan.from_json(document), plans.pop(day, None)
-            if now and issued.decision() != now.decision():
+            if now and not issued.stands_for(now, clock.today(store.home)):
                 call = VERDICT_WORDS[now.verdict or "no_call"]
                 shown[day] = plan_metadata(issued, _OVERTAKEN.format(call))
             else:

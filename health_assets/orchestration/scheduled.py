@@ -9,6 +9,7 @@ from time import sleep
 
 from filelock import FileLock, Timeout
 
+from domains.steps.words import outline
 from health_assets.actions import notify
 from health_assets.actions.schedule import runs
 from health_assets.actions.schedule.runs import Run
@@ -19,6 +20,7 @@ from health_assets.base.home import APP_NAME, Home
 from health_assets.ingest.files import import_drop_folder
 from health_assets.ingest.live import SyncResult, pull_live
 from health_assets.plans.account import Account, account_for, long_date
+from health_assets.plans.headline import bare
 from health_assets.settings.load import load_settings
 from health_assets.settings.model import Settings
 from health_assets.store import activity, stamp
@@ -99,7 +101,7 @@ def _pull(home: Home, settings: Settings, day: date) -> list[SyncResult]:
 def _push(home: Home, run: Run, account: Account) -> None:
     from health_assets.actions.push import push_today
 
-    decision = _digest(f"{account.plan.daily_plan_id} {_call(account)}")
+    decision = _digest(f"{account.plan.daily_plan_id} {account.plan.advice}")
     if decision != run.pushed:
         push_today(home)
         run.pushed = decision
@@ -110,7 +112,11 @@ def _tell(home: Home, settings: Settings, run: Run, account: Account) -> None:
     lines, decision = [], run.sent
     is_due = not run.waiting or window(home, settings.schedule).has_closed
     if is_due and _digest(_call(account)) != run.sent:
+        plan = account.plan
         lines, decision = [_call(account)], _digest(_call(account))
+        lines += (
+            outline(row.steps, row.sport, plan.units) for row in plan.sessions if row.steps[1:]
+        )
         lines += [account.reason] if settings.notify.reasons else []
         lines += [alarm.text for alarm in account.alarms] if settings.notify.reasons else []
         lines += [_NO_NIGHT] if run.waiting else []
@@ -133,8 +139,7 @@ def _send(home: Home, run: Run, lines: list[str], decision: str | None) -> bool:
 
 
 def _call(account: Account) -> str:
-    # A day of rest has no session, and its headline can name a status.
-    return "Rest." if account.plan.verdict == "rest" else account.headline
+    return bare(account.plan)
 
 
 def _digest(text: str) -> str:

@@ -6,8 +6,11 @@ from datetime import date, timedelta
 
 import polars as pl
 
+from domains.settings import Week
 from domains.training.planned import CALENDAR, frame_of
+from domains.training.schema import FORMER_WEEK, GONE_BEFORE_CHECK_IN
 from health_assets.ledger import calendar, status
+from health_assets.settings import usual_week
 from health_assets.store import raw
 from health_assets.store.database import Store
 from sources.merge.coverage import BY_AGENT
@@ -16,8 +19,19 @@ from sources.sessions import Session
 from sources.status import LASTING
 from synthesis.ahead.move import WITHIN_DAYS
 
+# Each session that was removed or moved, with the days of it that have had a check-in since.
+_CHECKED_IN_SINCE = """
+WITH changes AS (
+    SELECT seq, data ->> 'session_id' AS id,
+        unnest(list_append((data -> 'left')::DATE[], date)) AS date
+    FROM entry_history WHERE kind = 'session' AND NOT superseded
+)
+SELECT id, date FROM changes JOIN entries said USING (date)
+WHERE said.kind = 'readiness' AND said.seq > changes.seq
+"""
 
-def calendar_frame(store: Store, today: date) -> pl.DataFrame:
+
+def calendar_frame(store: Store, today: date, week: Week) -> pl.DataFrame:
     """With the spans that bear on a move. The journal's copy of a pulled session wins."""
     records = raw.read(store.home)
     # Working the spells out costs more than the rest, and most homes have none.
@@ -28,12 +42,19 @@ def calendar_frame(store: Store, today: date) -> pl.DataFrame:
     ]
     held = calendar.held(store)
     rows = [(s, "intervals_icu", "planned") for s in _pulled(records) if s.session_id not in held]
+    checked_in_since = set(store.db.execute(_CHECKED_IN_SINCE).fetchall()) if held else set()
+
+    def gone(each: calendar.Held, day: date, state: str) -> tuple[Session, str, str]:
+        is_past = (each.session.session_id, day) in checked_in_since
+        was = replace(each.session, date=day, note=GONE_BEFORE_CHECK_IN if is_past else None)
+        return was, _source(was), state
+
     for each in held.values():
-        session = each.session
-        rows.append((session, _source(session), "removed" if each.removed else "planned"))
-        for day in each.left:
-            was = replace(session, date=day)
-            rows.append((was, _source(was), "moved"))
+        own = each.session
+        rows.append(
+            gone(each, own.date, "removed") if each.removed else (own, _source(own), "planned")
+        )
+        rows += (gone(each, day, "moved") for day in each.left)
     return (
         frame_of(session for session, *_ in rows)
         .with_columns(
@@ -41,9 +62,19 @@ def calendar_frame(store: Store, today: date) -> pl.DataFrame:
             state=pl.Series([state for *_, state in rows], dtype=CALENDAR["state"]),
         )
         .with_columns(until=pl.lit(None, pl.Date))
-        .vstack(pl.DataFrame(spans, schema=CALENDAR))
+        .vstack(pl.DataFrame([*spans, *_former_weeks(store, week)], schema=CALENDAR))
         .sort("date", maintain_order=True)
     )
+
+
+def _former_weeks(store: Store, current: Week) -> Iterator[dict[str, object]]:
+    """For each change of the usual week, what the seven days before it had."""
+    before = Week()
+    for change in usual_week.history(store, current):
+        texts = [text for _, text in before]
+        for day in (change.since - timedelta(back) for back in range(1, 8)):
+            yield {"date": day, "state": FORMER_WEEK, "session_type": texts[day.weekday()]}
+        before = change.week
 
 
 def _source(session: Session) -> str:

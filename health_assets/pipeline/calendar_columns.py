@@ -31,29 +31,20 @@ SESSIONS = {
     "source": column("Where it comes from", "calendar.source", _SAID),
     "outcome": column("Planned, done, missed, no_record or unknown", "workouts.sport", _SAID),
     "replaced": column("Whether the check-in named another session", _SAID),
+    "change": column("What the advice made of it, or will", "advice.change", "calendar.state"),
     "eased_for_race": column(
-        "Whether it is the usual week's, and kept short and easy for the next day's race",
-        *of("calendar", ("intensity", "priority")),
+        "Whether it is kept short and easy for the next day's race", "advice.because"
     ),
-    "eased_to": column(
-        "On an easy day, the intensity that is advised in its place",
-        *of("synthesis", ("verdict", "action", "vote", "endurance_action", "endurance_vote")),
-    ),
-    "ruled_out": column(
-        "Whether the verdict or a status is against it",
-        *of("synthesis", ("verdict", "verdict_basis")),
-        "calendar.state",
-        "sessions.outcome",
-    ),
+    "eased_to": column("The intensity that is advised in its place", "advice.intensity"),
+    "swapped_for": column("The sport that is advised in its place", "advice.sport"),
+    "ruled_out": column("Whether the verdict or a status is against it", "sessions.change"),
     "done_minutes": column(
         "The time of the workouts matched to it", "workouts.duration_s", "sessions.outcome"
     ),
     "done_load": column("Their load", "workouts.load", "sessions.outcome"),
-    "expected_minutes": column("Its length, else the usual one", "sessions.minutes", *_USUAL),
+    "expected_minutes": column("Its length as advised", "advice.minutes", *_USUAL),
     "expected_load": column(
-        "The load that the projection counts",
-        *of("sessions", ("load", "ruled_out", "eased_for_race", "eased_to")),
-        *_USUAL,
+        "Its load as advised, which the projection counts", "advice.load", *_USUAL
     ),
 }
 

@@ -49,7 +49,7 @@ def _answers(store: Store, run: Run) -> pl.DataFrame:
 PARTS = {
     "calendar": Part(
         "A planned session or a span, from the journal or intervals.icu",
-        lambda store, run: calendar_frame(store, run.last),
+        lambda store, run: calendar_frame(store, run.last, run.settings.week),
     ),
     "answer": Part("A suggestion that was accepted or declined", _answers),
     "recommendation": Part(

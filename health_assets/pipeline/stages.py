@@ -16,6 +16,7 @@ from health_assets.ledger.exercises import catalogue_in
 from health_assets.ledger.kinds import giving
 from health_assets.pipeline import calendar_columns as ahead
 from health_assets.pipeline import columns
+from health_assets.pipeline.advice_columns import ADVICE
 from health_assets.pipeline.model import Compute, Group, Run, Stage, View
 from health_assets.pipeline.schema import Schema
 from health_assets.pipeline.views import kinds, only, parts, without_check_in
@@ -23,6 +24,7 @@ from health_assets.pipeline.zone_columns import ZONES
 from sources import merge
 from sources.merge.done import workouts
 from sources.merge.sets import sets
+from synthesis.advice.rows import advice
 from synthesis.ahead.outlook import outlook
 from synthesis.ahead.sessions import tracked
 from synthesis.breakers import breakers
@@ -224,8 +226,20 @@ def _synthesis(
 
 
 @stage(
+    "advice",
+    *("synthesis", "snapshot", "calendar", "clean", "workouts", "zones", "sets"),
+    group="plan",
+    columns=ADVICE,
+)
+def _advice(run: Run, *frames: pl.DataFrame) -> pl.DataFrame:
+    """What to do: each day's sessions as the verdict leaves them, with their steps and targets."""
+    synthesis, snapshot, calendar, clean, workouts, zones, sets = frames
+    return advice(synthesis, snapshot, calendar, clean, workouts, zones, sets, run.settings)
+
+
+@stage(
     "sessions",
-    *("calendar", "clean", "workouts", "synthesis"),
+    *("calendar", "clean", "workouts", "advice", "zones"),
     group="plan",
     columns=ahead.SESSIONS,
     partitioned=False,
@@ -235,10 +249,11 @@ def _sessions(
     calendar: pl.DataFrame,
     clean: pl.DataFrame,
     workouts: pl.DataFrame,
-    synthesis: pl.DataFrame,
+    advice: pl.DataFrame,
+    zones: pl.DataFrame,
 ) -> pl.DataFrame:
     """Every session, past and coming: what became of it, and the load to expect of it."""
-    return tracked(calendar, clean, workouts, synthesis, run.settings, run.last)
+    return tracked(calendar, clean, workouts, advice, zones, run.settings, run.last)
 
 
 @stage(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import date
-from typing import Any, Literal
+from typing import Literal
 
 from domains.wording import number
 from health_assets.base import clock
@@ -12,12 +12,14 @@ from health_assets.ledger import memory
 from health_assets.pipeline.refresh import refresh
 from health_assets.plans import records
 from health_assets.plans.alarms import advice_given
-from health_assets.plans.document import Plan, Recommendation, RuleCard
+from health_assets.plans.document import Plan
 from health_assets.plans.reading import plan_versions
+from health_assets.plans.today import advice_json
 from health_assets.plans.why import why
 from health_assets.store.database import Row, Store
 from health_assets.store.journal import Entry
 from sources.errors import InputError, NotFoundError
+from synthesis.morning.records import Recommendation, RuleCard
 
 _RECORDED = (
     *("training_load", "run_distance_m", "run_duration_s", "run_vigorous_min"),
@@ -99,7 +101,7 @@ def rule_lines(plan: Plan) -> list[RuleLine]:
     return [*_breakers(plan), *_cross_domain(plan), *_own_rules(plan)]
 
 
-def explain_json(store: Store, traced: Trace, user_id: str) -> dict[str, Any]:
+def explain_json(store: Store, traced: Trace, user_id: str) -> dict[str, object]:
     plan, items = traced.plan, traced.plan.recommendations
     earlier = next((v for v in traced.versions if v.daily_plan_id == plan.supersedes), None)
     firings = {f"phase_{phase}": records.firings_json(plan, phase) for phase in "ab"}
@@ -122,6 +124,7 @@ def explain_json(store: Store, traced: Trace, user_id: str) -> dict[str, Any]:
             | {"supersede": plan.supersedes is not None},
         },
         "why": asdict(why(plan)),
+        "advice": [advice_json(row) for row in plan.advice],
         "proposals": [records.proposal_json(plan, item, user_id) for item in items],
         "planned_recommendations": [records.planned_json(plan, item) for item in items],
         "x_rule_firings": firings,
@@ -141,7 +144,7 @@ def explain_json(store: Store, traced: Trace, user_id: str) -> dict[str, Any]:
     }
 
 
-def _review(traced: Trace, item: Recommendation) -> dict[str, Any]:
+def _review(traced: Trace, item: Recommendation) -> dict[str, object]:
     keys = ("domain", "recommendation_id", "review_event_id", "review_at", "review_question")
     outcome = traced.outcome_of(item)
     outcomes = [outcome.data | {"outcome_id": outcome.id}] if outcome else []

@@ -7,12 +7,12 @@ from domains.wording import field_words, words
 from health_assets.base.output import columns
 from health_assets.plans import rule_words
 from health_assets.plans.account import Account, long_date
-from health_assets.plans.document import Plan, Recommendation
+from health_assets.plans.document import Plan
 from health_assets.plans.explain import Trace
 from health_assets.plans.why import why
 from sources.feeds import SOURCE_LABELS
-from sources.fields import FIELDS
 from sources.units import shown_for
+from synthesis.morning.records import Recommendation
 
 _UNWRAPPED = 10_000
 _UNITS = ("hours", "ms", "kg", "m", "s", "min", "c", "pct", "kcal", "g", "l")
@@ -60,7 +60,7 @@ def explain_text(
 def _standing(traced: Trace) -> str:
     plan = traced.plan
     if plan.daily_plan_id is None:
-        return "This plan is reconstructed from the evidence now held, and was never issued."
+        return "This plan is worked out from your data as it is now, and was never issued."
     ids = [version.daily_plan_id for version in traced.versions]
     version = f" as version {ids.index(plan.daily_plan_id) + 1} of {len(ids)}" * (len(ids) > 1)
     later = ", and superseded" if traced.later else ""
@@ -95,7 +95,7 @@ def _rule(told: rule_words.Fired, ids: bool) -> Iterator[str]:
 def _quiet(traced: Trace) -> str:
     """The rules that had a reading to go by."""
     rows = [
-        (words(row.slug), row.gauge.reading, row.gauge.line_and_origin)
+        (rule_words.titled(row.slug), row.gauge.reading, row.gauge.line_and_origin)
         for row in rule_words.idle(traced)
     ]
     return columns([("", "Yours", "The line"), *rows]) if rows else ""
@@ -103,8 +103,8 @@ def _quiet(traced: Trace) -> str:
 
 def _recorded(plan: Plan, name: str, value: float) -> str:
     unit = name.rpartition("_")[2]
-    shown = shown_for(unit * (unit in _UNITS), plan.signals.get("units", "metric"))
-    return f"{FIELDS[name].description.partition(',')[0]}: {shown.text(value, 1)}"
+    shown = shown_for(unit * (unit in _UNITS), plan.units)
+    return f"{words(field_words(name))}: {shown.text(value, 1)}"
 
 
 def _agent(plan: Plan) -> Iterator[str]:
@@ -116,9 +116,11 @@ def _agent(plan: Plan) -> Iterator[str]:
 
 
 def _sources(plan: Plan) -> Iterator[str]:
-    for key, when in (("field_sources", "This morning"), ("yesterday_field_sources", "Yesterday")):
+    known = plan.readings
+    days = {"This morning": known.field_sources, "Yesterday": known.yesterday_field_sources}
+    for when, sources in days.items():
         by_source: dict[str, list[str]] = {}
-        for name, source in (plan.signals.get(key) or {}).items():
+        for name, source in sources.items():
             by_source.setdefault(SOURCE_LABELS.get(source, source), []).append(field_words(name))
         yield from (f"{when}, {label}: {', '.join(names)}" for label, names in by_source.items())
 

@@ -5,46 +5,33 @@ Each takes the telling so far and the domain's recommendation, and gives a sente
 """
 
 from collections.abc import Callable
-from datetime import date
 
 from domains.vocabulary import DEFER, ESCALATE, REDUCE_DEFICIT
-from domains.wording import mass_in
 from health_assets.plans import lifting
-from health_assets.plans.document import Recommendation
 from health_assets.plans.facts import Telling, sentence
 from health_assets.plans.gaps import lacks_targets, offers_on
 from sources.feeds import SOURCE_LABELS, TYPED
+from synthesis.morning.records import Recommendation
 
 Extra = Callable[[Telling, Recommendation], str | None]
 
 
 def _naps(telling: Telling, _: Recommendation) -> str | None:
-    napped = telling.plan.signals.get("yesterday_nap_hours")
+    napped = telling.plan.readings.yesterday_nap_hours
     return sentence(telling.fresh(["yesterday_nap_hours"])) if napped else None
 
 
 def _sleep_source(telling: Telling, _: Recommendation) -> str | None:
-    source = (telling.plan.signals.get("field_sources") or {}).get("sleep_hours")
+    source = telling.plan.readings.field_sources.get("sleep_hours")
     # A typed night has a notice of its own.
     if source in (None, TYPED):
         return None
-    by = ", imported by an agent" if telling.plan.signals.get("sleep_from_agent") else ""
+    by = ", imported by an agent" if telling.plan.readings.sleep_from_agent else ""
     return f"The night is from {SOURCE_LABELS.get(source, source)}{by}."
 
 
 def _muscles(telling: Telling, _: Recommendation) -> str | None:
-    return lifting.freshness(telling.plan) if lifting.lifts_today(telling.plan) else None
-
-
-def _top_set(telling: Telling, _: Recommendation) -> str | None:
-    top = telling.plan.signals.get("last_top_set")
-    if not top:
-        return None
-    day, lifted = date.fromisoformat(top["date"]), mass_in(telling.plan.signals)
-    return (
-        f"Your last top set of {top['exercise']} was {lifted.text(top['weight_kg'], 1)} × "
-        f"{top['reps']}, on {day.day} {day:%b}."
-    )
+    return " ".join(filter(None, (lifting.freshness(telling.plan), telling.top_set)))
 
 
 def _weight(telling: Telling, item: Recommendation) -> str | None:
@@ -67,6 +54,6 @@ def _expenditure(telling: Telling, item: Recommendation) -> str | None:
 
 EXTRAS: dict[str, tuple[Extra, ...]] = {
     "sleep": (_naps, _sleep_source),
-    "strength": (_muscles, _top_set),
+    "strength": (_muscles,),
     "nutrition": (_weight, _expenditure),
 }

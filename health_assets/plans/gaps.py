@@ -7,14 +7,15 @@ from domains.catalogue import TERMS
 from domains.nutrition.offers import Goal, Offer, offers
 from domains.terms import Gap
 from domains.vocabulary import DEFER
-from domains.wording import mass_in, number
+from domains.wording import number
 from health_assets.pipeline.refresh import refresh
-from health_assets.plans.document import Plan, Recommendation
+from health_assets.plans.document import Plan
 from health_assets.store.database import Store
+from sources.units import mass
+from synthesis.morning.records import Recommendation
 
 _TARGETS = "classify.nutrition.targets"
 _GAPS = {name: terms.gap for name, terms in TERMS.items() if terms.gap}
-START_COMMANDS = {n: t.gap.intake_command if t.gap else "hai import" for n, t in TERMS.items()}
 
 
 @dataclass(frozen=True)
@@ -44,43 +45,37 @@ def gaps_json(gaps: list[OpenGap]) -> dict[str, object]:
     return {"gaps": found, "gap_count": len(found), "gating_gap_count": gating}
 
 
-def is_tracked(plan: Plan, item: Recommendation) -> bool:
-    if item.domain == "sleep" and plan.signals.get("rolling_7d_sleep_debt") is not None:
-        return True
-    if "fast_weight_loss" in item.proposal.uncertainty:
-        return True
-    # A cyclist's days hold 0 km of running, which is enough for the running rules to answer.
-    decided = item.action != DEFER and item.domain not in ("running", "strength")
-    return decided or any(plan.signals.get(name) for name in TERMS[item.domain].traces)
-
-
 def lacks_targets(item: Recommendation) -> bool:
     return any(doubt.startswith("setting_missing:") for doubt in item.proposal.uncertainty)
 
 
 def offers_on(plan: Plan) -> list[Offer]:
-    names = ("weight_trend_kg", "expenditure_kcal", "expenditure_margin_kcal")
-    known = [value for name in names if (value := plan.signals.get(name)) is not None]
-    return offers(*known) if len(known) == len(names) else []
+    known = plan.readings
+    weight, spent, margin = (
+        known.weight_trend_kg,
+        known.expenditure_kcal,
+        known.expenditure_margin_kcal,
+    )
+    return offers(weight, spent, margin) if weight and spent and margin is not None else []
 
 
 def _offer_question(plan: Plan, offered: dict[Goal, Offer]) -> str:
     """Someone who is losing weight most likely means to, so they are offered a steady loss."""
-    losing = plan.signals.get("weight_loss_pct_per_week") and "lose" in offered
+    losing = plan.readings.weight_loss_pct_per_week and "lose" in offered
     offer = offered["lose" if losing else "maintain"]
-    spent = f"You spend about {number(round(plan.signals['expenditure_kcal'], -1))} kcal a day."
+    spent = f"You spend about {number(round(plan.readings.expenditure_kcal or 0, -1))} kcal a day."
     protein = f"{offer.protein_target_g} g of protein"
     accept = f"Use `hai targets accept {offer.goal}`."
     if not losing:
         return f"{spent} Make that your target, with {protein}? {accept}"
-    pace = mass_in(plan.signals).text(-offer.change_kg_per_week, 1)
+    pace = mass(plan.units).text(-offer.change_kg_per_week, 1)
     aim = f"{offer.calorie_target_kcal:,} kcal and {protein}"
     return f"{spent} Aim for {aim}, to lose {pace} a week? {accept}"
 
 
 def follow_up(plan: Plan, item: Recommendation) -> str:
     """The question whose answer would let a deferred domain decide."""
-    signals, domain = plan.signals, item.domain
+    known, domain = plan.readings, item.domain
     if item.proposal.forced_action != DEFER:
         return "Your agent chose not to advise."
     if domain == "nutrition" and lacks_targets(item):
@@ -90,13 +85,13 @@ def follow_up(plan: Plan, item: Recommendation) -> str:
             f"What are your daily targets? `hai config set {_TARGETS}.calorie_target_kcal KCAL`, "
             "and the same for `protein_target_g`."
         )
-    if domain == "nutrition" and signals.get("nutrition_part_logged"):
+    if domain == "nutrition" and known.nutrition_part_logged:
         return "Yesterday's diary looks unfinished. What was the total? `hai intake nutrition`"
     if domain == "running":
-        return "Have you run lately? `hai import` brings your runs in."
-    if domain == "recovery" and signals.get("sleep_hours") is None:
+        return "Have you run lately? To bring your runs in: `hai import`"
+    if domain == "recovery" and known.sleep_hours is None:
         domain = "sleep"
     if not (gap := _GAPS.get(domain)):
-        return "`hai import` brings its data in."
+        return "To bring its data in: `hai import`"
     arguments = " --set sleep_hours=HOURS" if domain == "sleep" else ""
     return f"{gap.field_description} `{gap.intake_command}{arguments}`"

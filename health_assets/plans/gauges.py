@@ -1,21 +1,15 @@
-"""A rule's reading and line in the units that people know: ms for HRV, never a ratio or an SD."""
+"""A rule's reading and line in words."""
 
-import math
 from dataclasses import dataclass
 
 from domains.signals.declared import SIGNALS
-from domains.wording import counted, number, times_usual
+from domains.wording import counted, hours, number, times_usual
 from health_assets.plans.document import Plan
-from health_assets.plans.facts import slept, subject
-from sources.units import shown_for
+from sources.units import Units, shown_for
+from synthesis.morning.gauges import Measured, measure
+from synthesis.morning.subjects import subject
 
 ORIGIN_WORDS = {"default": "the default", "personal": "from your own history", "set": "set by you"}
-# A ratio, and the reading that it is a ratio of.
-_RATIOS = {
-    **dict.fromkeys(("hrv_ratio_vs_usual", "hrv_ratio_vs_baseline"), "hrv_ms"),
-    **dict.fromkeys(("resting_hr_ratio_vs_usual", "resting_hr_ratio_vs_baseline"), "resting_hr"),
-    "training_load_ratio_vs_baseline": "trailing_7d_training_load",
-}
 _NOUNS = {
     "sleep_hours": "a night",
     "rolling_7d_sleep_debt": "sleep debt",
@@ -28,24 +22,18 @@ _NOUNS = {
     "protein_ratio": "protein",
 }
 _TIMES_USUAL = ("acwr_ratio", "load_ratio", "volume_ratio_7d_vs_28d_week_mean")
-# These stand for an answer, and their numbers mean nothing to a person.
-_ANSWERS = ("soreness_rank", "energy_rank", "easy_days_back")
 
 
 @dataclass(frozen=True)
 class Gauge:
-    """`goal` is the reading that would have been on the good side, as "HRV of 48 ms or more".
-
-    `distance` is from the reading to the line, in the signal's unit.
-    """
+    """`goal` is the reading that would have been on the good side, as "HRV of 48 ms or more"."""
 
     signal: str
     reading: str | None
     line: str
     origin: str | None
     goal: str | None
-    from_usual: bool = False
-    distance: float = 0
+    from_usual: bool
 
     @property
     def origin_words(self) -> str | None:
@@ -61,33 +49,26 @@ class Gauge:
 
 def gauge(plan: Plan, metric: str | None, line: float | None, origin: str | None) -> Gauge | None:
     """None where there is no line to show."""
-    is_flag = metric in SIGNALS and SIGNALS[metric].kind == "boolean"
-    if metric is None or line is None or is_flag or metric in _ANSWERS:
+    return worded(measure(plan, metric, line, origin), plan.units)
+
+
+def worded(measured: Measured | None, units: Units) -> Gauge | None:
+    if measured is None:
         return None
-    value = plan.signals.get(metric)
-    signal, edge = _natural(plan, metric, line)
-    shown = amount(plan, signal, edge)
-    if value is None:
-        return Gauge(signal, None, shown, origin, None)
-    _, reading = _natural(plan, metric, value)
-    noun = _NOUNS.get(subject(metric)) if metric != "resting_hr_spike_days" else None
-    if metric not in SIGNALS or SIGNALS[metric].category == "daily_log":
-        noun = noun or metric.replace("_", " ")
-    too_low = reading < edge or (reading == edge and signal == "hrv_ms")
-    goal = noun and (f"{noun} of {shown} or more" if too_low else f"{noun} under {shown}")
-    told = slept(plan) if subject(metric) == "sleep_hours" else amount(plan, signal, reading)
-    return Gauge(signal, told, shown, origin, goal, is_converted(metric), abs(reading - edge))
+    metric, signal = measured.metric, measured.signal
+    line, reading, goal = amount(signal, measured.line, units), None, None
+    if measured.reading is not None:
+        reading = amount(signal, measured.reading, units)
+        noun = _NOUNS.get(subject(metric)) if metric != "resting_hr_spike_days" else None
+        if metric not in SIGNALS or SIGNALS[metric].category == "daily_log":
+            noun = noun or metric.replace("_", " ")
+        goal = noun and (
+            f"{noun} of {line} or more" if measured.is_under else f"{noun} under {line}"
+        )
+    return Gauge(signal, reading, line, measured.origin, goal, measured.from_usual)
 
 
-def is_converted(metric: str | None) -> bool:
-    return metric in _RATIOS or metric in (
-        "hrv_sd_out",
-        "resting_hr_sd_out",
-        "hrv_above_red_line_ms",
-    )
-
-
-def amount(plan: Plan, signal: str, value: float) -> str:
+def amount(signal: str, value: float, units: Units) -> str:
     """A signal's value with its unit, to as many places as its clause gives."""
     unit = SIGNALS[signal].unit if signal in SIGNALS else ""
     if signal in _TIMES_USUAL:
@@ -100,23 +81,7 @@ def amount(plan: Plan, signal: str, value: float) -> str:
         return f"{number(value)} points"
     if unit in ("nights", "days"):
         return counted(value, unit[:-1])
-    if "debt" in signal:
-        return f"{number(value, 1)} h"
+    if unit == "h":
+        return hours(value)
     whole = unit in ("ms", "bpm", "kg", "kcal", "min", "s")
-    return shown_for(unit, plan.signals.get("units", "metric")).text(value, 0 if whole else 2)
-
-
-def _natural(plan: Plan, metric: str, value: float) -> tuple[str, float]:
-    """The signal that a person reads, and what it would be with the metric at `value`."""
-    s, now = plan.signals, plan.signals.get(metric)
-    if now is None:
-        return metric, value
-    if metric in _RATIOS and now and s.get(_RATIOS[metric]):
-        return _RATIOS[metric], s[_RATIOS[metric]] * value / now
-    if metric == "hrv_above_red_line_ms":
-        return "hrv_ms", s["hrv_ms"] + value - now
-    if metric == "hrv_sd_out":
-        return "hrv_ms", s["hrv_ms"] * math.exp((now - value) * s["hrv_sd"])
-    if metric == "resting_hr_sd_out" and s.get("resting_hr"):
-        return "resting_hr", s["resting_hr"] + (value - now) * s["resting_hr_sd"]
-    return metric, value
+    return shown_for(unit, units).text(value, 0 if whole else 2)

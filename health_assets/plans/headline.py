@@ -1,126 +1,132 @@
 """The verdict as something to do, and the reason in the person's own numbers."""
 
-import math
-
+from domains.training.words import ACTIVITIES
 from health_assets.plans import session
-from health_assets.plans.alarms import metrics_that_bind
 from health_assets.plans.document import Plan
-from health_assets.plans.facts import Telling, sentence, subject, vitals_out
-from health_assets.plans.why import concerns_of, sport_concerns, tired_muscle, urges
-from sources.sessions import ENDURANCE_SPORTS
+from health_assets.plans.facts import Telling, listed, sentence
+from synthesis.advice.model import NEAR_MISS, RACE_TOMORROW, Advised
+from synthesis.morning import causes
+from synthesis.morning.subjects import subject, vitals_out
 
 MAX_REASONS = 3
-_NAMED_WHEN_EASY = [name for name in ENDURANCE_SPORTS if name != "run"]
-CHECK_IN = "`hai intake readiness --soreness LEVEL --energy LEVEL --planned-session-type SESSION`"
-_SEVERE = ("elevated", "well_above", "spike", "overreaching", "poor")
+CHECK_IN = "`hai intake readiness --soreness LEVEL --energy LEVEL`"
+_CALLS = {"go": "Go", "easy": "Go easy", "rest": "Rest"}
+_BASES = {"load_alone": "That is from load alone.", "check_in": "That is from your check-in."}
 
 
 def headline(plan: Plan) -> str:
-    name = session.name(plan)
-    alone = {"load_alone": " That is from load alone.", "check_in": " That is from your check-in."}
-    blind = plan.verdict == "go" and plan.signals and plan.signals.get("sleep_hours") is None
-    basis = alone.get(plan.verdict_basis or "", " Last night's sleep is unknown." if blind else "")
-    what = f"do {name} as planned{session.lengths(plan)}" if name else "any effort is fine today"
-    match plan.verdict:
-        case "rest" if plan.signals.get("status_unwell"):
-            return "Rest: no training until you feel well."
-        case "rest" if plan.verdict_basis == "planned_rest":
-            return "Rest, as planned."
-        case "rest":
-            most = "mobility work" if session.allows_mobility(plan) else "an easy walk"
-            skip = name and not (session.allows_mobility(plan) and "mobility" in name)
-            return f"Rest: skip {name}; {most} at most." if skip else f"Rest: {most} at most."
-        case "go" | "easy" if session.saves_legs(plan):
-            call = "Go" if plan.verdict == "go" else "Go easy"
-            but = f", and no {session.barred(plan)}" if session.barred(plan) else ""
-            return f"{call}: you race tomorrow, so keep today short and easy{but}.{basis}"
-        case "easy":
-            out = session.barred(plan) and not session.is_barred(plan)
-            but = f", and no {session.barred(plan)}" if out else ""
-            return f"Go easy: {session.easier(plan)}{but}.{basis}"
-        case "go" if session.barred(plan) and session.sport(plan) == "other":
-            # A triathlon or a match may well have the injured sport in it.
-            return f"Go: do {name} only if you can without {session.barred(plan)}.{basis}"
-        case "go" if session.barred(plan):
-            return f"Go: {what}, but no {session.barred(plan)}.{basis}"
-        case "go" if session.is_light(plan) and session.sport(plan) not in _NAMED_WHEN_EASY:
-            return f"Go: easy, as planned{session.lengths(plan)}.{basis}"
-        case "go" if plan.verdict_basis == "load_alone" and _softened(plan):
-            return "Go, but skip hard sessions: only your load speaks for today."
-        case "go":
-            return f"Go: {what}.{basis}"
-        case "no_call":
-            return "No call: there is too little to go on."
-    return "This plan came from health-agent-infra, which gave no verdict."
+    if plan.verdict not in _CALLS:
+        return bare(plan)
+    if plan.verdict == "rest":
+        return _rest(plan)
+    call, rows = _CALLS[plan.verdict], plan.sessions
+    barred = " or ".join(ACTIVITIES[sport] for sport in plan.readings.barred_sports)
+    what = "; and ".join(_with_its_change(row, plan) for row in rows) or _day_off(plan)
+    if dropped := [session.planned_name(row) for row in plan.advice if row.change == "dropped"]:
+        what += f"; skip {listed(dropped)}"
+    if any(row.because == RACE_TOMORROW for row in plan.advice):
+        what = f"you race tomorrow, so keep today short and easy: {what}"
+    if barred and any(row.sport == "other" for row in rows):
+        # A triathlon or a match may well have the injured sport in it.
+        return f"{call}: {what}, only if you can without {barred}."
+    return f"{call}: {what}{f'; no {barred}' if barred else ''}."
+
+
+def bare(plan: Plan) -> str:
+    """The verdict and the session, with no reading, status or reason."""
+    if plan.verdict is None:
+        return "This plan came from health-agent-infra, which gave no verdict."
+    if plan.verdict == "no_call":
+        return "No call: there is too little to go on."
+    what = "; and ".join(session.to_do(row, plan.units) for row in plan.sessions)
+    return f"{_CALLS[plan.verdict]}: {what or 'no session today'}."
+
+
+def session_lines(plan: Plan) -> list[str]:
+    """What the headline leaves out of the day's sessions."""
+    lines = [line for row in plan.sessions for line in session.details(row, plan.units)]
+    if plan.verdict != "no_call" or not plan.sessions:
+        return lines
+    what = "; and ".join(session.to_do(row, plan.units) for row in plan.sessions)
+    return [f"If you feel well: {what}.", *lines]
+
+
+def _with_its_change(row: Advised, plan: Plan) -> str:
+    what = session.to_do(row, plan.units)
+    if row.because == NEAR_MISS:
+        return f"{what}, which is less work than planned"
+    keeps_its_words = row.sport == "strength" or row.because == RACE_TOMORROW
+    if row.change in ("as_planned", "suggested") or keeps_its_words:
+        return what
+    if row.change != "swapped" and row.planned_intensity is None:
+        return what
+    return f"{what}, in place of {session.planned_name(row)}"
+
+
+def _day_off(plan: Plan) -> str:
+    row = next(iter(plan.advice), None)
+    if row is None or row.change == "dropped" or row.because == RACE_TOMORROW:
+        return "no session"
+    if row.note:
+        return "a day off in your programme"
+    return "no session today, as is usual for you" if row.source else "no session was planned"
+
+
+def _rest(plan: Plan) -> str:
+    if plan.allows == "nothing":
+        return "Rest: no training until you feel well."
+    if plan.verdict_basis == "planned_rest":
+        return "Rest, as planned."
+    dropped = [row for row in plan.advice if row.change == "dropped"]
+    skipped = [session.planned_name(row) for row in dropped]
+    if not plan.sessions and (second := plan.readings.second_session_sport):
+        skipped.append(session.name(second, None))
+    stopped = any(breaker.authority == "hard_stop" for breaker in plan.breakers)
+    others = any(each.cause in ("strain", "injury") for each in plan.breakers if each.ceilings)
+    if stopped and not others and any(row.planned_intensity == "race" for row in dropped):
+        return "Rest: the call is not to race. Whether you start is your own decision."
+    most = "mobility work" if plan.allows == "mobility" else "an easy walk"
+    most = listed(session.to_do(row, plan.units) for row in plan.sessions) or most
+    return f"Rest: {f'skip {listed(skipped)}; ' if skipped else ''}{most} at most."
 
 
 def reason(telling: Telling) -> str:
+    """The readings behind the call, what it rests on, and where the day stands in a programme."""
     plan = telling.plan
     if plan.verdict == "no_call":
         return _missing(plan)
-    metrics = causes(plan)
-    clauses = []
+    said = sentence(_against(telling))
+    if not said:
+        said = sentence(telling.fresh(causes.in_favour(plan), MAX_REASONS))
+        excused = causes.looks_worse(plan) and not plan.readings.causes_set_aside
+        said += " That is not enough to hold you back." * excused
+    is_blind = plan.verdict == "go" and plan.signals and plan.readings.sleep_hours is None
+    basis = _BASES.get(
+        plan.verdict_basis or "", "Last night's sleep is unknown." if is_blind else ""
+    )
+    note = next((f"{row.note.rstrip('.')}." for row in plan.advice if row.note), "")
+    return " ".join(filter(None, (said, basis if plan.verdict != "rest" else "", note)))
+
+
+def _against(telling: Telling) -> list[str]:
+    plan, clauses = telling.plan, []
+    metrics = causes.against(plan)
     if strain := [metric for metric in metrics if subject(metric) == "vitals_out"]:
         # Their alarm lists them.
         telling.said.update(vitals_out(plan))
         clauses = telling.fresh(metrics[: metrics.index(strain[0])], MAX_REASONS - 1)
         # Small rises add up to the alarm too, while each is still within its own range.
-        state = "out of range" if (plan.signals.get("vitals_out") or 0) > 1 else "raised"
+        state = "out of range" if (plan.readings.vitals_out or 0) > 1 else "raised"
         clauses.append(f"several of your vitals are {state} at once")
     others = (metric for metric in metrics if metric not in strain)
-    clauses += telling.fresh(others, MAX_REASONS - len(clauses))
-    if not clauses:
-        heart = "hrv_ms" if plan.signals.get("hrv_ms") else "resting_hr"
-        load = (
-            "acwr_ratio"
-            if plan.signals.get("training_load_baseline") or plan.signals.get("acwr_ratio")
-            else None
-        )
-        usual = ("sleep_hours", heart, load, "soreness_self_report", "energy_self_report")
-        distance = ("weekly_mileage_m",) if plan.voting_sport == "running" else ()
-        clauses = telling.fresh((*usual, *distance), MAX_REASONS)
-        if plan.verdict == "go" and _looks_worse(plan):
-            return f"{sentence(clauses)} That is not enough to hold you back."
-    return sentence(clauses)
-
-
-def causes(plan: Plan) -> list[str]:
-    """The signals that count against the day, weightiest first."""
-    if plan.verdict == "go" and plan.verdict_basis != "easy_as_planned":
-        return []
-    binding = metrics_that_bind(plan)
-    # Beside an alarm, the finer points of a night are left to its own line.
-    voters = (item for item in plan.recommendations if item.domain != "sleep" or not binding)
-    cautious = [item for item in voters if item.vote in ("easy", "rest")]
-    # A domain that only an alarm held back has no reasons of its own to add.
-    cautious = [item for item in cautious if not binding or urges(plan, item)]
-    weak = [each for item in cautious for each in concerns_of(plan, item)]
-    weak.sort(key=lambda concern: concern.value not in _SEVERE)
-    tired = [signal for item in cautious if (signal := tired_muscle(item))]
-    return [*binding, *tired, *(concern.metric for concern in weak), *sport_concerns(plan)]
-
-
-def _looks_worse(plan: Plan) -> bool:
-    """Whether a reading in the reason is on the bad side, though the day is a go."""
-    signals = plan.signals
-    missed = (signals.get("usual_sleep_hours") or 0) - (signals.get("sleep_hours") or math.inf)
-    low_hrv, load = signals.get("hrv_sd_out") or 0, signals.get("acwr_ratio") or 0
-    return bool(missed >= 0.5 or low_hrv >= 1 or load >= 1.3)
-
-
-def _softened(plan: Plan) -> bool:
-    """Whether a cross-domain rule held a session back, even in a sport that has no vote."""
-    return any(f.state == "applied" and f.tier in ("soften", "block") for f in plan.firings)
+    return clauses + telling.fresh(others, MAX_REASONS - len(clauses))
 
 
 def _missing(plan: Plan) -> str:
     if not plan.recommendations:
         return "The plan is waiting for your agent's proposals."
-    if plan.signals.get("soreness_self_report"):
+    if plan.readings.soreness_self_report:
         return "Your check-in is here, but no reading from last night."
-    lacks = (
-        "is no reading from last night"
-        if plan.signals.get("sleep_hours") is None
-        else "are too few readings"
-    )
+    lacks = "is no reading from last night"
+    lacks = lacks if plan.readings.sleep_hours is None else "are too few readings"
     return f"There {lacks}, and no check-in. For a call now, check in: {CHECK_IN}"

@@ -1,14 +1,13 @@
 """What an agent should do next, for `hai daily --auto`."""
 
 from datetime import date
-from typing import Any
 
 from domains.terms import Gap
 from health_assets.plans.gaps import OpenGap
 from health_assets.plans.gate import Gate
 
 
-def next_actions(day: date, user_id: str, gate: Gate, gaps: list[OpenGap]) -> dict[str, Any]:
+def next_actions(day: date, user_id: str, gate: Gate, gaps: list[OpenGap]) -> dict[str, object]:
     again = {
         "after_success": {
             "command_argv": ["hai", "daily", "--skip-pull", "--as-of", str(day), "--auto"]
@@ -39,7 +38,7 @@ def next_actions(day: date, user_id: str, gate: Gate, gaps: list[OpenGap]) -> di
     }
 
 
-def _intake(domain: str, gap: Gap) -> dict[str, Any]:
+def _intake(domain: str, gap: Gap) -> dict[str, object]:
     # No gap holds up a plan: its domain defers instead.
     return {
         "kind": "intake_required",
@@ -54,7 +53,7 @@ def _intake(domain: str, gap: Gap) -> dict[str, Any]:
     }
 
 
-def _propose(domain: str) -> dict[str, Any]:
+def _propose(domain: str) -> dict[str, object]:
     return {
         "kind": "skill_invocation_required",
         "domain": domain,
@@ -70,7 +69,7 @@ def _propose(domain: str) -> dict[str, Any]:
     }
 
 
-def _narrate(day: date) -> dict[str, Any]:
+def _narrate(day: date) -> dict[str, object]:
     today, record = ["hai", "today", "--as-of", str(day)], ["hai", "review", "record"]
     return {
         "kind": "narrate_ready",

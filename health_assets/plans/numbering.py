@@ -9,11 +9,12 @@ from domains.vocabulary import DEFER, ESCALATE
 from health_assets.base import clock
 from health_assets.base.home import Home
 from health_assets.plans.alarms import name_of
-from health_assets.plans.document import Plan, Recommendation
+from health_assets.plans.document import Plan
 from health_assets.plans.reading import plan_versions, reconstructed
 from health_assets.plans.records import default_proposal_id
 from health_assets.settings.load import load_settings
 from health_assets.store.database import Store
+from synthesis.morning.records import Recommendation
 
 REVIEW_TIME = time(7)
 

@@ -3,24 +3,32 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
+from itertools import chain
 
+from health_assets.base import clock
+from health_assets.pipeline.lifts import with_lifts
 from health_assets.pipeline.refresh import refresh
-from health_assets.plans.document import (
+from health_assets.plans.document import Plan, build, proposal_from
+from health_assets.settings.units import chosen_units
+from health_assets.store.database import Row, Store
+from synthesis.advice.model import Advised
+from synthesis.morning.records import (
     Endurance,
     Firing,
     Line,
     Override,
-    Plan,
     Recommendation,
     RuleCard,
+    Tonight,
     TrippedBreaker,
-    build,
-    proposal_from,
 )
-from health_assets.store.database import Row, Store
 
-DAY_TABLES = ("snapshot", "thresholds", "proposals", "breakers", "synthesis")
+DAY_TABLES = ("snapshot", "thresholds", "proposals", "breakers", "synthesis", "advice")
+_ISSUED_ADVICE = """
+    SELECT date, document -> 'advice' AS advice, CASE WHEN advice IS NULL THEN document END
+    FROM current_plans WHERE date BETWEEN ? AND ?
+"""
 _JSON_COLUMNS = frozenset(
     {"action_detail", "bands", "ceilings", "recommended_ceilings"}
     | {"field_sources", "yesterday_field_sources"}
@@ -38,15 +46,34 @@ def plan_versions(store: Store, day: date) -> list[Plan]:
     return [Plan.from_json(row["document"]) for row in sorted(rows, key=lambda row: row["seq"])]
 
 
+def advice_between(store: Store, first: date, last: date) -> list[Advised]:
+    """What each day was told: a past day's issued rows, else the table's. The tables must be fresh.
+
+    Today's are the newest, as `hai today` shows them even before they are issued.
+    """
+    span = (first, min(last, clock.today(store.home) - timedelta(1)))
+    issued = {
+        day: [Advised.of(row) for row in json.loads(rows)]
+        if rows
+        else Plan.from_json(document).advice
+        for day, rows, document in store.db.execute(_ISSUED_ADVICE, span).fetchall()
+    }
+    held = store.rows("SELECT * FROM advice WHERE date BETWEEN ? AND ?", first, last)
+    rows = [Advised.of(row) for row in held if not issued.get(row["date"])]
+    return sorted((*rows, *chain(*issued.values())), key=lambda row: row.date)
+
+
 def reconstructed(store: Store, day: date) -> Plan:
     refresh(store, reach=day)
     # In the order written, which DuckDB keeps. An ORDER BY would double the time.
-    snapshot, thresholds, proposals, breakers, synthesis = (
+    snapshot, thresholds, proposals, breakers, synthesis, advice = (
         store.rows(f"SELECT * FROM {table} WHERE date = ?", day) for table in DAY_TABLES
     )
     overrides = [build(Override, entry.data) for entry in store.entries("override", day, day)]
     rulebook = store.rows("SELECT * FROM rulebook")
-    return assemble(snapshot[0], thresholds[0], proposals, breakers, synthesis, rulebook, overrides)
+    decided = (proposals, breakers, synthesis, advice)
+    plan = assemble(snapshot[0], thresholds[0], *decided, rulebook, overrides)
+    return replace(plan, units=chosen_units(store.home), advice=with_lifts(store, plan.advice))
 
 
 def assemble(
@@ -55,6 +82,7 @@ def assemble(
     proposals: Sequence[Row],
     breakers: Sequence[Row],
     synthesis: Sequence[Row],
+    advice: Sequence[Row],
     rulebook: Sequence[Row],
     overrides: Sequence[Override] = (),
 ) -> Plan:
@@ -91,6 +119,9 @@ def assemble(
         decided_by=day.get("decided_by"),
         lines=_lines(thresholds, rulebook),
         endurance=_endurance(snapshot, day),
+        allows=day.get("allows"),
+        tonight=next((Tonight(**row["tonight"]) for row in synthesis if row["tonight"]), None),
+        advice=[Advised.of(row) for row in advice],
     )
 
 

@@ -1,19 +1,19 @@
 """A plan's parts under the JSON keys that health-agent-infra's scripts read."""
 
 from dataclasses import asdict
-from typing import Any
 
 from health_assets.base.home import DEFAULT_USER_ID
-from health_assets.plans.document import Firing, Plan, Recommendation
-
-Json = dict[str, Any]
+from health_assets.plans.document import Plan
+from synthesis.morning.records import Firing, Recommendation
 
 
 def default_proposal_id(plan: Plan, domain: str, user_id: str) -> str:
     return f"prop_{plan.date}_{user_id}_{domain}_00"
 
 
-def proposal_json(plan: Plan, item: Recommendation, user_id: str = DEFAULT_USER_ID) -> Json:
+def proposal_json(
+    plan: Plan, item: Recommendation, user_id: str = DEFAULT_USER_ID
+) -> dict[str, object]:
     """It passes `hai propose`, so an agent can start from it."""
     proposal, user_id = item.proposal, plan.user_id or user_id
     return asdict(proposal) | {
@@ -28,7 +28,7 @@ def proposal_json(plan: Plan, item: Recommendation, user_id: str = DEFAULT_USER_
     }
 
 
-def planned_json(plan: Plan, item: Recommendation) -> Json:
+def planned_json(plan: Plan, item: Recommendation) -> dict[str, object]:
     proposal = item.proposal
     return {
         "schema_version": "planned_recommendation.v1",
@@ -42,7 +42,7 @@ def planned_json(plan: Plan, item: Recommendation) -> Json:
     }
 
 
-def recommendation_json(plan: Plan, item: Recommendation) -> Json:
+def recommendation_json(plan: Plan, item: Recommendation) -> dict[str, object]:
     """It passes `hai review schedule`."""
     kind = "training" if item.domain == "recovery" else item.domain
     own = {name: value for name, value in asdict(item).items() if name != "proposal"}
@@ -58,11 +58,11 @@ def recommendation_json(plan: Plan, item: Recommendation) -> Json:
     }
 
 
-def firings_json(plan: Plan, phase: str) -> list[Json]:
+def firings_json(plan: Plan, phase: str) -> list[dict[str, object]]:
     return [_firing_json(plan, firing) for firing in plan.firings if firing.phase == phase]
 
 
-def _firing_json(plan: Plan, firing: Firing) -> Json:
+def _firing_json(plan: Plan, firing: Firing) -> dict[str, object]:
     card, detail = plan.rules.get(firing.rule_id), {"reason_token": firing.reason_token}
     mutation = {"action": firing.action, "action_detail": detail} if firing.action else None
     return {

@@ -37,11 +37,10 @@ def plain(account: Account, width: int | None = None) -> str:
         return wrapped(f"{label:<{_LABEL_WIDTH}}{text}", _LABEL_WIDTH)
 
     blocks = [
-        [wrapped(account.headline), wrapped(account.reason), wrapped(account.readiness or "")],
+        [wrapped(line) for line in _opening(account)],
         [wrapped(notice) for notice in account.notices],
         [labelled(*pair) for alarm in account.alarms for pair in _alarm(alarm)],
-        [labelled(line.domain.capitalize(), _domain(line)) for line in account.domains.lines]
-        + [wrapped(line) for line in _folded(account)],
+        [labelled(line.domain.capitalize(), _domain(line)) for line in account.domains],
         [wrapped(line) for line in account.closing],
     ]
     return "\n\n".join("\n".join(filter(None, block)) for block in blocks if any(block))
@@ -54,15 +53,14 @@ def as_markdown(account: Account) -> str:
         for label, text in _alarm(alarm)
     ]
     domains = [
-        f"- **{line.domain.capitalize()}:** {_escaped(_domain(line))}"
-        for line in account.domains.lines
+        f"- **{line.domain.capitalize()}:** {_escaped(_domain(line))}" for line in account.domains
     ]
     blocks = [
-        f"# {account.headline}",
-        *map(_escaped, (account.reason, account.readiness or "", *account.notices)),
+        f"# {_escaped(account.headline)}",
+        *map(_escaped, (*_opening(account)[1:], *account.notices)),
         "\n>\n".join(alarms),
         "\n".join(domains),
-        *map(_escaped, (*_folded(account), *account.closing)),
+        *map(_escaped, account.closing),
     ]
     return "\n\n".join(filter(None, blocks))
 
@@ -74,7 +72,13 @@ def markdown(plan: Plan) -> str:
         replace(item, rationale=[], proposal=replace(item.proposal, rationale=[]))
         for item in plan.recommendations
     ]
-    return as_markdown(account_of(replace(plan, overrides=overrides, recommendations=items)))
+    rows = [replace(row, title=None) for row in plan.advice]
+    bare = replace(plan, overrides=overrides, recommendations=items, advice=rows)
+    return as_markdown(account_of(bare))
+
+
+def _opening(account: Account) -> list[str]:
+    return [account.headline, *account.session, account.reason, account.readiness or ""]
 
 
 def _alarm(alarm: Alarm) -> Iterator[tuple[str, str]]:
@@ -86,15 +90,7 @@ def _alarm(alarm: Alarm) -> Iterator[tuple[str, str]]:
 
 
 def _domain(line: DomainLine) -> str:
-    return f"{line.advice} {line.detail}".rstrip()
-
-
-def _folded(account: Account) -> Iterator[str]:
-    if apart := account.domains.set_apart:
-        yield f"No say in today's call: {', '.join(apart)}."
-    if to_start := account.domains.to_start:
-        starts = (f"{domain} (`{command}`)" for domain, command in to_start.items())
-        yield f"Not tracked: {', '.join(starts)}."
+    return f"{line.advice} {line.detail}".strip()
 
 
 def _escaped(text: str) -> str:

@@ -1,18 +1,20 @@
 """`hai today` for programs."""
 
 from dataclasses import asdict
-from typing import Any
 
 from domains.vocabulary import DEFER, ESCALATE
 from health_assets.plans.account import Account
-from health_assets.plans.document import Plan, Recommendation
+from health_assets.plans.document import Plan
 from health_assets.plans.domain_lines import line_of
+from health_assets.plans.facts import Telling
 from health_assets.plans.headline import headline
-from health_assets.plans.session import sessions
 from health_assets.plans.why import why
+from sources.sessions import REST
+from synthesis.advice.model import Advised
+from synthesis.morning.records import Recommendation
 
 
-def today_json(account: Account, user_id: str, domain: str | None = None) -> dict[str, Any]:
+def today_json(account: Account, user_id: str, domain: str | None = None) -> dict[str, object]:
     """The ids and sections are the issued plan's. The verdict and its words are the newest."""
     plan = account.replaces or account.plan
     items = [item for item in plan.recommendations if domain in (None, item.domain)]
@@ -25,6 +27,9 @@ def today_json(account: Account, user_id: str, domain: str | None = None) -> dic
         "origin": plan.origin,
         "verdict": account.plan.verdict,
         "headline": account.headline,
+        "session": account.session,
+        "advice": [advice_json(row) for row in account.plan.advice],
+        "tonight": account.plan.tonight and asdict(account.plan.tonight),
         "reason": account.reason,
         "readiness": account.readiness,
         "why": asdict(why(account.plan)),
@@ -40,12 +45,21 @@ def today_json(account: Account, user_id: str, domain: str | None = None) -> dic
         ],
         "sessions": [
             {"sport": each.sport, "intensity": each.intensity, "minutes": each.minutes}
-            for each in sessions(account.plan)
+            for each in account.plan.advice
+            if each.trains or each.sport == REST
         ],
         "endurance": account.plan.endurance and asdict(account.plan.endurance),
         "summary": {"prescriptions": len(items) - defers, "defers": defers},
         "sections": [_section(plan, item) for item in items],
     }
+
+
+def advice_json(row: Advised) -> dict[str, object]:
+    """A step gives only what is known of it, which keeps the reply small."""
+    steps = [
+        {k: v for k, v in asdict(step).items() if v not in (None, False)} for step in row.steps
+    ]
+    return asdict(row) | {"steps": steps}
 
 
 def brief_json(account: Account) -> dict[str, object]:
@@ -63,8 +77,8 @@ def brief_json(account: Account) -> dict[str, object]:
     }
 
 
-def _section(plan: Plan, item: Recommendation) -> dict[str, Any]:
-    line = line_of(plan, item)
+def _section(plan: Plan, item: Recommendation) -> dict[str, object]:
+    line = line_of(Telling(plan), item)
     return {
         "domain": item.domain,
         "recommendation_id": item.recommendation_id,

@@ -1,15 +1,19 @@
 """The tables of `hai export`, and their file formats."""
 
 import io
+import json
 from collections.abc import Callable
+from dataclasses import asdict
 from datetime import date
 
 import polars as pl
 
 from health_assets.ledger.kinds import INTAKES
+from health_assets.plans.reading import advice_between
 from health_assets.store import tables
 from health_assets.store.database import Store
 from health_assets.store.journal import Entry
+from synthesis.advice.rows import SCHEMA as ADVICE
 
 # A spreadsheet runs a cell that starts so. The daily CSV's reader takes the apostrophe off again.
 _FORMULA = r"^('*[-=+@\t\r])"
@@ -42,7 +46,14 @@ def table(store: Store, name: str, first: date, last: date) -> pl.DataFrame:
 def as_csv(frame: pl.DataFrame) -> bytes:
     lists = pl.col(pl.List(pl.String)).list.join("; ")
     guarded = pl.col(pl.String).str.replace(_FORMULA, "'${1}")
-    cells = frame.with_columns(lists).with_columns(guarded)
+    # A cell cannot nest, so steps and lifts are JSON in it.
+    nested = [name for name, dtype in frame.schema.items() if dtype.is_nested()]
+    as_json = (
+        pl.Series(name, [json.dumps(value) for value in frame[name].to_list()], pl.String)
+        for name in nested
+        if frame.schema[name] != pl.List(pl.String)
+    )
+    cells = frame.with_columns(lists).with_columns(as_json).with_columns(guarded)
     return cells.write_csv(datetime_format="%Y-%m-%dT%H:%M:%S").encode()
 
 
@@ -72,6 +83,10 @@ def _zones(store: Store, first: date, last: date) -> pl.DataFrame:
     }
     days = tables.read(store, "zones", first, last).filter(pl.col("zones").list.len() > 0)
     return days.select("date", "zones", **predicted).explode("zones").unnest("zones")
+
+
+def _advice(store: Store, first: date, last: date) -> pl.DataFrame:
+    return pl.DataFrame(map(asdict, advice_between(store, first, last)), schema=ADVICE)
 
 
 def _plans(store: Store, first: date, last: date) -> pl.DataFrame:
@@ -106,6 +121,7 @@ TABLES: dict[str, Callable[[Store, date, date], pl.DataFrame]] = {
     "evidence": _stored("clean"),
     "signals": _stored("snapshot"),
     "plans": _plans,
+    "advice": _advice,
     "breakers": _stored("breakers"),
     "intakes": _intakes,
     "outcomes": _outcomes,

@@ -11,11 +11,11 @@ from tomlkit.items import Table
 
 from health_assets.base.files import read_text, write_atomically
 from health_assets.base.home import Home
-from health_assets.settings import upgrade, withheld
+from health_assets.settings import upgrade, usual_week, withheld
 from health_assets.settings.load import deep_merge, flatten, load_settings, validate, without_unset
 from health_assets.settings.model import Settings
 from health_assets.settings.ranges import out_of_range
-from health_assets.store.database import locked
+from health_assets.store.database import locked, open_store
 from sources.errors import InputError
 
 _HEADER = f"""\
@@ -47,8 +47,19 @@ def change(home: Home, overlay: Mapping[str, object]) -> Settings:
     """Set the keys of `overlay`, unless the result would be invalid. None unsets a key."""
     with locked(home):
         checked(home, overlay)
+        # A week that was typed into the file is dated by the file, which is about to change.
+        with suppress(InputError):
+            _note_week(home, load_settings(home), changes=False)
         write_atomically(home.settings_path, laid_over(home, overlay).encode())
-        return load_settings(home)
+        settings = load_settings(home)
+        _note_week(home, settings, changes="week" in overlay)
+        return settings
+
+
+def _note_week(home: Home, settings: Settings, *, changes: bool) -> None:
+    if changes or any(text for _, text in settings.week):
+        with open_store(home) as store:
+            usual_week.note(store, settings.week)
 
 
 def checked(home: Home, overlay: Mapping[str, object]) -> None:

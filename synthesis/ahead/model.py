@@ -18,6 +18,8 @@ class Tracked(Session):
     replaced: bool = False
     eased_for_race: bool = False
     eased_to: str | None = None
+    change: str | None = None
+    swapped_for: str | None = None
     done_minutes: int | None = None
     done_load: float | None = None
     expected_minutes: int | None = None

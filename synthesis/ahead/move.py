@@ -50,7 +50,9 @@ def moves(
             taken.add(to)
             demanding.add(to)
         # Letting go is said once, on the day that the session is known to be lost.
-        if to or session.date == today - _DAY * (not (session.ruled_out or session.replaced)):
+        # One that goes ahead in an easier form is not lost, so there is nothing to let go.
+        is_news = session.date == today - _DAY * (not (session.ruled_out or session.replaced))
+        if to or (is_news and not session.eased_to):
             reason = _reason(session, to, today)
             yield Suggestion(name, "move", session.date, reason, session.session_id, to)
 
@@ -70,6 +72,8 @@ def _reason(session: Tracked, to: date | None, today: date) -> str:
     what = f"{day[0].upper()}{day[1:]}'s {words.named(session.sport, session.intensity)}"
     if session.replaced:
         fate = "gave way to your check-in"
+    elif session.eased_to:
+        fate = "is cut back" if session.date >= today else "was cut back"
     elif session.ruled_out:
         fate = "is ruled out" if session.date >= today else "was ruled out"
     else:

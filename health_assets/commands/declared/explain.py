@@ -40,10 +40,9 @@ def explain(
     Example: hai explain --brief
     """
     from health_assets.plans import explain as tracing
-    from health_assets.plans.account import account_for, account_of
+    from health_assets.plans.account import account_for, told_from
     from health_assets.plans.explain_text import explain_text, opening
     from health_assets.plans.reading import plan_versions, reconstructed
-    from health_assets.plans.shown import as_shown
     from health_assets.plans.today import brief_json
     from health_assets.store.database import open_store
 
@@ -70,7 +69,7 @@ def explain(
             # An issued plan explains itself even while the settings cannot be read.
             with suppress(InputError):
                 accounts = [account_for(store, day)]
-        accounts = accounts or [account_of(as_shown(store, plan)) for plan in plans]
+        accounts = accounts or [told_from(store, plan) for plan in plans]
         width = terminal_width()
         if brief:
             data = [brief_json(account) for account in accounts]

@@ -15,6 +15,7 @@ Table = Literal[
     "evidence",
     "signals",
     "plans",
+    "advice",
     "breakers",
     "intakes",
     "outcomes",

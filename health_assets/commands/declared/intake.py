@@ -49,7 +49,9 @@ def readiness(
     home: Home,
     soreness: Annotated[Level, typer.Option(help="How sore you are.")],
     energy: Annotated[Level, typer.Option(help="How much energy you have.")],
-    planned_session_type: Annotated[str, typer.Option(help='As "long ride", "leg day" or "rest".')],
+    planned_session_type: Annotated[
+        str | None, typer.Option(help='Only if it differs from your plan: "long ride", "rest".')
+    ] = None,
     active_goal: Annotated[str | None, typer.Option(help="What you are training for.")] = None,
     as_of: AsOf = None,
     user_id: UserId = DEFAULT_USER_ID,
@@ -57,11 +59,11 @@ def readiness(
 ) -> Reply:
     """The morning check-in. A second one for a day corrects the first.
 
-    Example: hai intake readiness --soreness low --energy high --planned-session-type tempo
+    Example: hai intake readiness --soreness low --energy high
     """
     by = Submitter(home, day_or_today(home, as_of), actor)
     entry = intakes.record_readiness(by, soreness, energy, planned_session_type, active_goal)
-    read = [each for each in read_sessions(planned_session_type, by.day) if each.is_read]
+    read = [each for each in read_sessions(planned_session_type or "", by.day) if each.is_read]
     sessions = [
         {
             "sport": s.sport,
@@ -71,7 +73,8 @@ def readiness(
         }
         for s in read
     ]
-    reply = _recorded(by, entry, user_id, "the check-in", **entry.data["values"], sessions=sessions)
+    values = {"planned_session_type": None} | entry.data["values"]
+    reply = _recorded(by, entry, user_id, "the check-in", **values, sessions=sessions)
     return replace(reply, text=f"{reply.text} Read as {as_read(read)}.") if read else reply
 
 

@@ -32,7 +32,8 @@ def today(
     """
     from health_assets.plans import text
     from health_assets.plans.account import account_for
-    from health_assets.plans.domain_lines import DomainLines, line_of
+    from health_assets.plans.domain_lines import line_of
+    from health_assets.plans.facts import Telling
     from health_assets.plans.today import today_json
     from health_assets.store.database import open_store
 
@@ -41,7 +42,7 @@ def today(
         account = account_for(store, day)
     data = today_json(account, user_id, domain)
     if domain and (item := account.plan.of(domain)):
-        account = replace(account, domains=DomainLines([line_of(account.plan, item)], [], []))
+        account = replace(account, domains=[line_of(Telling(account.plan), item)])
     if form == "json":
         return Reply(data, None)
     told = (

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from domains.vocabulary import DOMAIN_NAMES
 from health_assets.ingest.reference_db import rows
-from health_assets.plans.document import Decision, Firing, Plan, Proposal, Recommendation
+from health_assets.plans.document import Plan
+from synthesis.morning.records import Decision, Firing, Proposal, Recommendation
 
 
 @dataclass(frozen=True)

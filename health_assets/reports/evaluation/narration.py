@@ -11,7 +11,6 @@ from health_assets.plans import text
 from health_assets.plans.account import Account
 from health_assets.plans.alarms import Alarm
 from health_assets.plans.document import Plan
-from health_assets.plans.session import is_light, sessions, tempo_stands
 from health_assets.reports.evaluation import advice, figures
 from sources.errors import InputError
 
@@ -118,17 +117,23 @@ def _leading(plan: Plan) -> set[str]:
     match plan.verdict:
         case "rest":
             return {"rest", *["mobility"] * (v.MOBILITY in votes)}
+        case "easy" if plan.allows == "less_work":
+            return {*_EASY, "as_planned"}
         case "easy":
             specific = {v.CROSS_TRAIN, v.TECHNIQUE}.intersection(votes)
-            if specific or tempo_stands(plan):
+            if specific or plan.allows == "tempo":
                 return {_GIVES[action][0] for action in specific or [v.TEMPO]}
             return {*_EASY, *(_GIVES[a][0] for a in votes if a in (v.MODERATE_LOAD, v.ESCALATE))}
         case "go":
-            return {"as_planned", *_EASY} if is_light(plan) else set(_FULL)
+            return {"as_planned", *_EASY} if _is_easy(plan) else set(_FULL)
         case "no_call":
             return {"no_call"}
     training = [item for item in plan.recommendations if item.domain == "recovery"]
     return {label for item in training or plan.recommendations for label in _labels(item.action)}
+
+
+def _is_easy(plan: Plan) -> bool:
+    return all(row.session().is_light for row in plan.advice)
 
 
 def _labels(action: str) -> tuple[str, ...]:
@@ -141,7 +146,7 @@ def _allowed(account: Account) -> set[str]:
     if plan.verdict:
         # A sport with no say today may hold more than the day allows.
         held -= _FULL if plan.verdict != "rest" else {*_FULL, *_EASY, "moderate_load"}
-    ours = "\n\n".join([account.headline, *(line.advice for line in account.domains.lines)])
+    ours = "\n\n".join([account.headline, *(line.advice for line in account.domains)])
     held |= {m.label for m in advice.mentions(ours) if m.stance in ("urged", "named")}
     if any(item.action == v.CROSS_TRAIN and item.vote for item in plan.recommendations):
         held.discard("easy_run")
@@ -159,7 +164,7 @@ def _contradictions(said: list[advice.Mention], account: Account) -> Iterator[st
     committed = _leading(plan) | {label for item in others for label in _labels(item.action)}
     if plan.verdict == "go":
         # "Intervals, not tempo" denies nothing that was planned.
-        is_tempo = any(each.intensity == "moderate" for each in sessions(plan))
+        is_tempo = any(each.intensity == "moderate" for each in plan.sessions)
         committed -= {"hard"} if is_tempo else {"tempo"}
     before = {
         _GIVES[item.proposal.action][0]: item.proposal.action

@@ -14,11 +14,10 @@ from health_assets.ledger.undo import undo
 from health_assets.orchestration.history import run_id_for
 from health_assets.pipeline.refresh import fresh_store
 from health_assets.plans import explain, rule_words
-from health_assets.plans.account import account_for, account_of, long_date
+from health_assets.plans.account import account_for, long_date, told_from
 from health_assets.plans.done import done_between
 from health_assets.plans.gauges import Gauge, gauge
 from health_assets.plans.reading import plan_versions
-from health_assets.plans.shown import as_shown
 from health_assets.plans.why import why
 from health_assets.settings.load import load_settings
 from health_assets.settings.model import Settings
@@ -59,6 +58,10 @@ class Idle:
     gauge: Gauge
 
     @property
+    def title(self) -> str:
+        return rule_words.titled(self.rule.slug)
+
+    @property
     def fires_when(self) -> str:
         """HRV is shown in ms, which fall as its distance from the usual grows."""
         operator = self.limit.operator
@@ -90,9 +93,7 @@ def show(visit: Visit) -> Response:
         numbered = {str(number): plan for number, plan in enumerate(versions, 1)}
         if (wanted := visit.text("version")) and wanted not in numbered:
             raise NotFoundError(f"The plan for {day} has no such version.")
-        account = (
-            account_of(as_shown(store, numbered[wanted])) if wanted else account_for(store, day)
-        )
+        account = told_from(store, numbered[wanted]) if wanted else account_for(store, day)
         traced, lifts = explain.trace(store, account.plan), store.entries(gym.KIND, day, day)
         said = _said(store, day, settings)
         training = done_between(store, day, day).of_a_day()
@@ -111,7 +112,7 @@ def show(visit: Visit) -> Response:
         fired=rule_words.fired(traced),
         idle=list(_idle(traced, settings)),
         tunable={rule.rule_id for rule in rules(settings) if rule.limits},
-        settings_moved=not plan.lines and plan.settings_hash not in (None, settings.digest()),
+        settings_moved=plan.is_upgraded and plan.settings_hash not in (None, settings.digest()),
         recorded=[
             (label, shown_for(unit, units).text(traced.recorded[column], decimals))
             for column, (label, unit, decimals) in _RECORDED.items()
@@ -140,14 +141,13 @@ def _said(store: Store, day: date, settings: Settings) -> Row:
 
 
 def _idle(traced: explain.Trace, settings: Settings) -> Iterator[Idle]:
-    """With the plan's own lines. One of release 0.1.0 kept few, so today's stand in."""
+    """Each rule is shown with the plan's own line, or today's if the plan does not hold one."""
     plan = traced.plan
     fired = {rule.rule_id for rule in traced.rules if rule.state != "quiet"}
-    kept = {rule.rule_id: rule.threshold for rule in traced.rules if rule.threshold is not None}
     for rule in sorted(rules(settings), key=lambda rule: rule.authority != "hard_stop"):
         for limit in rule.limits if rule.rule_id not in fired else ():
             own = plan.line(limit.setting)
-            line = own.value if own else kept.get(rule.rule_id, settings.at(limit.setting))
+            line = own.value if own else settings.at(limit.setting)
             measured = gauge(plan, limit.metric, line, own.origin if own else None)
             if measured:
                 yield Idle(rule, limit, plan.signals.get(limit.metric), line, measured)

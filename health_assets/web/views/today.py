@@ -15,11 +15,10 @@ from health_assets.commands.options import comma_list
 from health_assets.ledger import intakes, reviews, status
 from health_assets.ledger.submitter import Submitter
 from health_assets.pipeline.refresh import fresh_store
-from health_assets.plans import sport_line
 from health_assets.plans.account import account_for, long_date
 from health_assets.plans.document import Plan
+from health_assets.plans.domain_lines import other_sport
 from health_assets.plans.done import done_between
-from health_assets.plans.gaps import is_tracked
 from health_assets.plans.reading import issued_plan
 from health_assets.reports import vitals
 from health_assets.store.database import Store, open_store
@@ -30,16 +29,17 @@ from sources.errors import HaiError, InputError
 from sources.fields import FIELDS, LEVELS
 from sources.records import Sport
 from sources.sessions import ENDURANCE_SPORTS
+from synthesis.morning.remarks import is_tracked, seldom_runs
 
 _REVIEWED = "recovery"
 _SPORTS = ("running", "strength")
 _ANSWERS = ("followed_recommendation", "self_reported_improvement")
 _NOT_ANSWERS = ("recommendation_id", "review_event_id", "recorded_at", "re_link")
-_REQUIRED = ("soreness", "energy", "planned_session_type")
+_REQUIRED = ("soreness", "energy")
 # The usual names of sessions give no sport, so each of the person's own is offered by name.
 _OWN_SPORTS = "SELECT DISTINCT sport FROM workouts WHERE date > ? AND sport IN ? ORDER BY sport"
 _EFFORTS = ("easy", "moderate", "hard", "long")
-_OPTIONAL = ("manual_stress_score", "sleep_hours")
+_OPTIONAL = ("planned_session_type", "manual_stress_score", "sleep_hours")
 
 
 def show(visit: Visit, faults: tuple[str, ...] = ()) -> Response:
@@ -65,7 +65,6 @@ def show(visit: Visit, faults: tuple[str, ...] = ()) -> Response:
         set_aside = [e.data for e in store.entries(overrides.KIND, yesterday, yesterday)]
         entered = _entered(store, today)
         slept = _held(store, "log", today).get("values", {}).get("sleep_hours")
-    planned = {"planned_session_type": account.plan.signals.get("planned_session_type")}
     return visit.page(
         "today",
         account=account,
@@ -78,7 +77,7 @@ def show(visit: Visit, faults: tuple[str, ...] = ()) -> Response:
         newest=newest,
         vitals=vitals.vitals(recent),
         checked_in=bool(checked_in),
-        held=planned | checked_in | stress,
+        held=checked_in | stress,
         levels=LEVELS,
         sessions=[
             *SESSION_TYPES,
@@ -111,7 +110,8 @@ def check_in(visit: Visit) -> Response:
     with open_store(visit.home) as store:
         readiness, stress = _held(store, "readiness", day), _held(store, "stress", day)
     goal = readiness.get("values", {}).get("active_goal")
-    soreness, energy, session = (values[name] for name in _REQUIRED)
+    soreness, energy = (values[name] for name in _REQUIRED)
+    session = values.get("planned_session_type")
     intakes.record_readiness(by, soreness, energy, session, goal)
     score = values.get("manual_stress_score")
     if score and score != stress.get("values", {}).get("manual_stress_score"):
@@ -190,7 +190,7 @@ def _checked(visit: Visit) -> dict[str, Any]:
         if not text:
             visit.errors.update({name: "Choose one."} if name in _REQUIRED else {})
             continue
-        values[name] = text if name in _REQUIRED else visit.number(name, FIELDS[name])
+        values[name] = text if FIELDS[name].kind == "text" else visit.number(name, FIELDS[name])
         if name in visit.errors:
             continue
         if problem := FIELDS[name].problem(values[name]):
@@ -215,7 +215,7 @@ def _sports(plan: Plan) -> dict[str, str]:
     advised = (item for item in plan.recommendations if item.action != DEFER)
     sports = {i.domain: i.domain for i in advised if i.domain in _SPORTS and is_tracked(plan, i)}
     # Running's recommendation answers for the sport of somebody who seldom runs.
-    if (other := sport_line.activity(plan)) and sport_line.replaces_running(plan):
+    if (other := other_sport(plan)) and seldom_runs(plan):
         sports["running"] = other
     return sports
 

@@ -61,7 +61,7 @@ def life(rng):
 def faults(account):
     plan = account.plan
     alarms = [each for alarm in account.alarms for each in (alarm, *alarm.checks)]
-    lines = [f"{line.advice} {line.detail}" for line in account.domains.lines]
+    lines = [f"{line.advice} {line.detail}" for line in account.domains]
     for line in (*lines, *(alarm.text for alarm in alarms), account.readiness or ""):
         if re.search(FORBIDDEN[plan.verdict], line, re.IGNORECASE):
             yield f"more or less than {plan.verdict}: {line}"
