@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from health_assets.base.bundled import DATA
 from health_assets.base.files import write_atomically
@@ -24,7 +24,7 @@ class Installation:
     kept: list[Path] = field(default_factory=list)  # edited, or never ours
     backups: list[Path] = field(default_factory=list)
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, object]:
         lists = {name: getattr(self, name) for name in ("copied", "unchanged", "kept", "backups")}
         lists["already_present"] = self.unchanged + self.kept
         return {"dest": str(self.dest)} | {n: list(map(str, paths)) for n, paths in lists.items()}

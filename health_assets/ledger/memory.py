@@ -2,7 +2,7 @@
 
 from collections import Counter
 from datetime import date, datetime
-from typing import Any, Literal, get_args
+from typing import Literal, TypedDict, get_args
 
 from health_assets.base import clock
 from health_assets.base.home import Home
@@ -59,7 +59,16 @@ def archive(home: Home, memory_id: str) -> tuple[Entry, bool]:
     return entry, True
 
 
-def listing(entries: list[Entry], user_id: str) -> dict[str, Any]:
+class Listing(TypedDict):
+    entries: list[dict[str, object]]
+    counts: dict[str, int]
+
+
+class Held(Listing):
+    as_of: date
+
+
+def listing(entries: list[Entry], user_id: str) -> Listing:
     counts = Counter(entry.data["category"] for entry in entries)
     return {
         "entries": [as_json(entry, user_id) for entry in entries],
@@ -67,7 +76,7 @@ def listing(entries: list[Entry], user_id: str) -> dict[str, Any]:
     }
 
 
-def held_on(store: Store, day: date, user_id: str) -> dict[str, Any]:
+def held_on(store: Store, day: date, user_id: str) -> Held:
     """What was remembered, and not yet archived, at the end of that day."""
 
     def by_then(moment: str | None) -> bool:
@@ -83,7 +92,7 @@ def held_on(store: Store, day: date, user_id: str) -> dict[str, Any]:
     return {"as_of": day, **listing(held, user_id)}
 
 
-def as_json(entry: Entry, user_id: str) -> dict[str, Any]:
+def as_json(entry: Entry, user_id: str) -> dict[str, object]:
     return entry.data | {"user_id": user_id, "ingest_actor": entry.actor}
 
 

@@ -1,8 +1,8 @@
 """Who an entry is from. Every entry that a person or an agent makes starts here."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
 
 from health_assets.base.home import Home
 from health_assets.ledger.agent import AGENT, OVER_MCP
@@ -18,9 +18,11 @@ class Submitter:
     day: date
     actor: str = DEFAULT_ACTOR
 
-    def entry(self, kind: str, data: dict[str, Any], supersedes: Entry | None = None) -> Entry:
+    def entry(
+        self, kind: str, data: Mapping[str, object], supersedes: Entry | None = None
+    ) -> Entry:
         if kind not in KINDS:
             raise LookupError(f"{kind!r} is not declared in ledger/kinds.py")
         earlier = supersedes.id if supersedes else None
         actor = AGENT if OVER_MCP.get() else self.actor
-        return Entry(new_id(kind, self.day), kind, self.day, data, earlier, actor)
+        return Entry(new_id(kind, self.day), kind, self.day, dict(data), earlier, actor)

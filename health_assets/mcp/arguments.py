@@ -105,7 +105,7 @@ def signature_of(command: Command, options: Iterable[Any]) -> Signature | None:
             arguments[f"field_{number}"] = argument
             fields[f"field_{number}"] = _field(argument, option, kind)
     if "home" in kinds and "user_id" not in kinds:
-        fields["user_id"] = (str | None, Field(None, description="Selects nothing"))
+        fields["user_id"] = (str | None, None)
     model = create_model(command.name, __config__=_STRICT, **fields)
     return Signature(model, arguments, "home" in kinds)
 
@@ -127,10 +127,12 @@ def _argument(command: Command, option: Any, kind: Any) -> Argument | None:
 
 
 def _field(argument: Argument, option: Any, kind: Any) -> tuple[Any, Any]:
+    if argument.name in _WHO:  # accepted, and without effect here
+        return _plain(kind) | None, Field(None, alias=argument.name)
     description = option.help
     if argument.form == "document":
-        kind = dict[str, Any] | list[Any]
-        description = f"The JSON value itself, in place of the file. {description or ''}".strip()
+        kind = dict[str, object] | list[object]
+        description = f"As JSON, not a file. {description or ''}".strip()
     elif argument.form == "yes_no":
         kind = bool
     elif get_origin(kind) is list:
@@ -139,7 +141,7 @@ def _field(argument: Argument, option: Any, kind: Any) -> tuple[Any, Any]:
         kind = _plain(kind)
     if kind in (int, float):
         kind = Annotated[kind, Field(ge=option.min, le=option.max)]
-    named = {"alias": argument.name, "title": argument.name, "description": description}
+    named = {"alias": argument.name, "description": description}
     if option.required:
         return kind, Field(**named)
     default = option.default if isinstance(option.default, str | int | float) else None

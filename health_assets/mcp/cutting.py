@@ -2,7 +2,7 @@
 
 import json
 from bisect import bisect_left
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 MAX_REPLY_BYTES = 32_000
@@ -12,7 +12,6 @@ _NARROWING = (
     *("from", "to", "since", "until", "days", "lookback_days", "history_days", "limit"),
     *("by", "domain", "category", "exercise", "brief"),
 )
-Json = dict[str, Any]
 
 
 class _Spared(NamedTuple):
@@ -26,15 +25,19 @@ class _Spared(NamedTuple):
 _WAYS = (_Spared(6, 300), _Spared(6, 25), _Spared(0, 300))
 
 
-def cut(data: Json, arguments: Collection[str], room_bytes: int) -> Json:
+def cut(
+    data: Mapping[str, object], arguments: Collection[str], room_bytes: int
+) -> dict[str, object]:
     """The heaviest lists lose items until all fits in `room_bytes`. `truncated` says what went."""
     full_bytes = size(data)
     if full_bytes <= room_bytes:
-        return data
+        return dict(data)
 
-    def keeping(share_bytes: int, spared: _Spared) -> Json:
+    def keeping(share_bytes: int, spared: _Spared) -> dict[str, object]:
         lost: dict[str, str] = {}
-        kept: Json = _shortened(data, share_bytes, spared, "", lost) if share_bytes else {}
+        kept: dict[str, object] = (
+            _shortened(data, share_bytes, spared, "", lost) if share_bytes else {}
+        )
         places = dict(list(lost.items())[:_PLACES_NAMED])
         advice = how_to_ask_for_less(arguments)
         return kept | {"truncated": {"full_bytes": full_bytes, "kept": places, "advice": advice}}

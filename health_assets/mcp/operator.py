@@ -10,6 +10,7 @@ from logging.handlers import BufferingHandler
 
 from pydantic import BaseModel
 
+from health_assets.actions import skills
 from health_assets.actions.agent import LessCautionError, as_agent
 from health_assets.base.home import Home
 from health_assets.base.output import to_json
@@ -23,14 +24,33 @@ from sources.errors import InputError
 _INSTRUCTIONS = (
     "The commands of `hai`, with the user's own access. A day runs: intake_readiness, daily, "
     "today, and later review_record. Settings, sharing, credentials, overrides, corrected "
-    "readings and the end of an illness or injury are the user's alone, at a terminal."
+    "readings and the end of an illness or injury are the user's alone, at a terminal, as "
+    "is any entry that would make a plan less cautious. The prompts are skills: begin with "
+    "hai-router."
 )
+_AS_TOOLS = (
+    "Here a command is a tool, and a flag its argument: `hai intake log --as-of DAY` is "
+    "intake_log with as_of. Each skill that is named is a prompt of this server.\n"
+)
+# The other tools only add: the journal keeps an entry that is corrected.
+_DESTRUCTIVE = ("calendar remove", "demo", "memory archive", "state reproject")
+_ASK_VENDORS = ("backfill", "daily", "pull")
 # Refused even if a command of this class were marked agent-safe.
 _USER_ONLY = ("writes-config", "writes-credentials", "writes-skills-dir", "interactive")
 
 
 def serve(home: Home) -> None:
-    server.serve(tools(home), _INSTRUCTIONS)
+    server.serve(tools(home), _INSTRUCTIONS, prompts())
+
+
+def prompts() -> list[server.Prompt]:
+    """The packaged skills, for a client that has no folder to install them in."""
+    found = []
+    for name, content in skills.packaged().items():
+        _, front_matter, text = content.decode().split("---\n", 2)
+        description = front_matter.partition("description: ")[2].partition("\n")[0]
+        found.append(server.Prompt(name, description, _AS_TOOLS + text))
+    return found
 
 
 def tools(home: Home) -> list[server.Tool]:
@@ -44,6 +64,8 @@ def tools(home: Home) -> list[server.Tool]:
             partial(_call, home, command, signature),
             read_only=command.mutation == "read-only",
             idempotent=command.mutation == "read-only" or command.idempotent == "yes",
+            destructive=name in _DESTRUCTIVE,
+            open_world=name in _ASK_VENDORS,
         )
         for name, command in commands.items()
         if command.agent_safe

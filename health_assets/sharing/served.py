@@ -1,12 +1,25 @@
 """The local record of what was served to a companion."""
 
-from typing import Any
+from typing import TypedDict, cast
 
 from health_assets.base.home import Home
 from health_assets.sharing.gate import Answer
 from health_assets.store import activity
 
 _LOG = "served"
+
+
+class Served(TypedDict):
+    """A line of the record."""
+
+    at: str
+    via: str
+    request: str
+    status: str
+    insights: list[str]
+    weeks: int
+    readings: list[str]
+    verdict: bool
 
 
 def record(home: Home, via: str, request: str, answer: Answer | None) -> None:
@@ -24,13 +37,13 @@ def record(home: Home, via: str, request: str, answer: Answer | None) -> None:
     )
 
 
-def recent(home: Home, limit: int | None = None) -> list[dict[str, Any]]:
+def recent(home: Home, limit: int | None = None) -> list[Served]:
     """Newest first."""
-    return activity.recent(home, _LOG, limit)
+    return cast(list[Served], activity.recent(home, _LOG, limit))
 
 
-def contents(entry: dict[str, Any]) -> str:
+def contents(entry: Served) -> str:
     """What a record says was served, for people."""
     parts = [*entry["insights"], *(f"{name} (reading)" for name in entry["readings"])]
     parts += [f"{entry['weeks']} weeks of HRV"] * bool(entry["weeks"])
-    return ", ".join(parts + ["the verdict"] * entry["verdict"]) or str(entry["status"])
+    return ", ".join(parts + ["the verdict"] * entry["verdict"]) or entry["status"]

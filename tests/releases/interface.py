@@ -80,6 +80,7 @@ def _tools(home):
                     yield f"{name} {key} {json.dumps(schema.get('type'))}"
                     if key not in tool.input_schema.get("required", ()):
                         yield f"{name} needs no {key}"
+                        yield f"{name} {key} null"  # test_operator.py holds the server to this
                 yield from (
                     f"{name} gives {key}"
                     for key in (tool.output_schema or {}).get("properties", ())

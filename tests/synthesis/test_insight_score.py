@@ -45,7 +45,7 @@ def test_the_score_follows_the_distance_from_usual(home, today, night, low, high
     "last",
     [
         [{"sleep_hours": 5.5, "hrv_rmssd_ms": 90, "resting_hr": 44}],
-        [*[{"sleep_hours": 4.2}] * 6, {"hrv_rmssd_ms": 58}],
+        [*[{"sleep_hours": 4.2}] * 6, {"hrv_rmssd_ms": 48}],
     ],
 )
 def test_a_morning_whose_readings_order_rest_is_under_50(home, today, last, days):

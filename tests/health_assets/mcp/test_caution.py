@@ -168,14 +168,13 @@ def drawn(tool, pools, rng):
     given = {}
     for name, kind in schema["properties"].items():
         if name in (*schema.get("required", ()), *MORE.get(tool.name, ()), "as_of", "replace"):
-            kind = kind.get("anyOf", [kind])[0]
             plain = {"boolean": True, "integer": 1, "number": 1}.get(str(kind.get("type")), "words")
             given[name] = rng.choice(pools.get(name) or kind.get("enum") or [plain])
     return given
 
 
 def test_an_agents_file_or_proposal_lifts_nothing(hai, home, today, agent, sheet):
-    hai("import", sheet(nights(range(1, 40), 8) | nights([12, 13], 8, "") | {0: "6.6,58,50,"}))
+    hai("import", sheet(nights(range(1, 40), 8) | nights([12, 13], 8, "") | {0: "8,54,50,"}))
     before = hai("export", "evidence").json
     refused = agent("import", paths=[sheet(nights([12, 13], 8, 900))])
     assert "usual training load" in refused and "the user runs: hai import /" in refused

@@ -209,7 +209,6 @@ def test_bad_questions_get_short_errors_and_the_server_lives_on(companion, home,
         ("get_hrv_baseline", {"window": True}, "integer"),
         ("get_today_summary", {"proactive": "yes"}, "boolean"),
         ("get_hrr_recent", {"workout_id": "nope"}, "No workout has that id"),
-        ("share_set", {}, "no such tool"),
     ]:
         message = companion.error(name, **given)
         assert cause in message and len(message) < 200

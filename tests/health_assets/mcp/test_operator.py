@@ -1,10 +1,14 @@
 import json
 
 import pytest
+from mcp import MCPError
+from pydantic import ValidationError
 
+from health_assets.actions import skills
 from health_assets.base import clock
 from health_assets.base.home import Home
 from health_assets.commands.manifest import manifest
+from health_assets.mcp.operator import tools as tools_of
 from health_assets.store.database import open_store
 from tests.support import sharer
 from tests.support.mcp_client import connect
@@ -39,6 +43,47 @@ def test_the_tools_are_the_manifests_agent_safe_commands_with_its_hints(operator
     assert barred <= set(commands) - set(tools)
     arguments = {name for tool in tools.values() for name in tool.input_schema["properties"]}
     assert not arguments & {"db_path", "base_dir", "output", "dest", "path"}
+
+
+def test_the_list_is_small_and_its_hints_are_true(operator):
+    tools = operator.tools()
+    listed = [t.model_dump(mode="json", by_alias=True, exclude_none=True) for t in tools.values()]
+    assert len(json.dumps(listed, separators=(",", ":"))) < 40_000
+
+    def with_hint(hint):
+        return {
+            name for name, tool in tools.items() if getattr(tool.annotations, hint) is not False
+        }
+
+    assert with_hint("open_world_hint") == {"backfill", "daily", "pull"}
+    erasing = {"calendar_remove", "demo", "memory_archive", "state_reproject"}
+    assert with_hint("destructive_hint") == erasing
+
+
+def test_an_argument_that_may_be_left_out_may_be_null(home):
+    for tool in tools_of(home):
+        optional = [
+            f.alias or n for n, f in tool.arguments.model_fields.items() if not f.is_required()
+        ]
+        try:
+            tool.arguments.model_validate(dict.fromkeys(optional))
+        except ValidationError as error:
+            assert {detail["type"] for detail in error.errors()} == {"missing"}, tool.name
+
+
+def test_the_skills_are_prompts(operator):
+    listed = operator.portal.call(operator.client.list_prompts).prompts
+    assert [prompt.name for prompt in listed] == list(skills.packaged())
+    assert all(prompt.description for prompt in listed)
+    [message] = operator.portal.call(operator.client.get_prompt, "hai-router").messages
+    assert "# Route a request" in message.content.text
+
+
+def test_an_unknown_tool_or_prompt_is_an_error_of_the_protocol(operator):
+    for ask in (operator.client.call_tool, operator.client.get_prompt):
+        with pytest.raises(MCPError, match=r"Unknown \w+: override") as refused:
+            operator.portal.call(ask, "override")
+        assert refused.value.error.code == -32602
 
 
 def test_a_whole_day_from_check_in_to_review(operator, home):
@@ -86,7 +131,6 @@ def test_a_result_that_is_no_object_comes_under_result(operator, home):
         ("propose", {"domain": "sleep", "proposal_json": "-"}, "proposal_json"),
         ("export", {"table": "plans", "output": "plans.json"}, "output"),
         ("import", {"paths": ["-"]}, "exists"),
-        ("override", {"rule": "sleep_deprived", "reason": "why not"}, "no such tool"),
     ],
 )
 def test_a_refused_call_is_a_short_error_and_records_nothing(
