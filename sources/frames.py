@@ -22,6 +22,7 @@ from sources.records import (
     Habit,
     Hint,
     LiftSet,
+    Piece,
     Planned,
     Pulled,
     Record,
@@ -78,6 +79,7 @@ class Batch:
     rejections: list[Rejection] = field(default_factory=list)
     hints: list[str] = field(default_factory=list)
     columns: Columns = field(default_factory=Columns)
+    pieces: list[Piece] = field(default_factory=list)
 
 
 def collect(
@@ -87,13 +89,16 @@ def collect(
     rows: list[dict[str, object]] = []
     rejections: list[Rejection] = []
     hints: dict[str, None] = {}
-    columns = Columns()
+    columns, pieces = Columns(), list[Piece]()
     for record in records:
         match record:
             case Rejection():
                 rejections.append(record)
             case Columns():
                 columns |= record
+            case Piece():
+                # An evening's sleep is a piece of tomorrow's night.
+                pieces += [] if date_problem(record.date, today + timedelta(1)) else [record]
             case Hint():
                 hints[record.text] = None
             case StatusSpan(status, first, last, where, sport):
@@ -113,7 +118,7 @@ def collect(
     frame = pl.DataFrame(rows, schema=record_schema(fields)).with_columns(
         source=pl.lit(feed.source), feed=pl.lit(feed.name), feed_rank=pl.lit(feed.rank, pl.Int64)
     )
-    return Batch(feed, frame, rejections, list(hints), columns)
+    return Batch(feed, frame, rejections, list(hints), columns, pieces)
 
 
 def _planned_rows(

@@ -115,6 +115,15 @@ class Pulled:
 
 
 @dataclass(frozen=True, slots=True)
+class Piece:
+    """What one file holds of a day that other files may add to, as JSON of its reader's own."""
+
+    date: date
+    content: str
+    edition: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Rejection:
     """A value, or a whole record, that was left out."""
 
@@ -145,4 +154,4 @@ class Columns:
 
 
 Note = Rejection | Hint | Columns
-Record = Day | Workout | LiftSet | Habit | Planned | StatusSpan | Pulled | Note
+Record = Day | Workout | LiftSet | Habit | Planned | StatusSpan | Pulled | Piece | Note

@@ -1,26 +1,74 @@
-"""Which of two files wins where they disagree, whichever was imported first.
+"""Which of two files is the newer, whichever was imported first.
 
-An edition is text that sorts. An export's is its last date, the values that it has for that date
-(an evening's export has more than the morning's), the time it was saved, and its fingerprint. A
-sheet's is the time it was saved.
+An edition is text that sorts, and ends with the file's fingerprint. The file saved later is newer.
 """
 
 import hashlib
+import re
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import polars as pl
 import polars.selectors as cs
 
-from health_assets.store.raw import EDITION, OBSERVED
+from health_assets.store.copies import BY_NAME, EDITION
+from health_assets.store.raw import OBSERVED
 from sources.files.reader import Member
 from sources.frames import Batch
 
 # Apple's exports are far larger, and name the moment of their making at the top.
 _HASHED_BYTES = 16 << 20
+# Files saved this close together were copied together, so their times say nothing.
+TOGETHER_NS = 30 * 10**9
+_SAVED = re.compile(r" w(\d{20}) .* ([0-9a-f]{8}) \d{12} [0-9a-f]{12}$")
+_FINGERPRINT_CHARS = 25
 _RECORD = ("date", "kind", "start", "sport", "habit_name")
 _SET = ("date", "session", "exercise", "lifted_kg", "reps")
+
+
+class Editions:
+    """Gives out one feed's editions, knowing those `held` from earlier imports."""
+
+    def __init__(self, held: Sequence[str]) -> None:
+        self._held = held
+        self._known = {name[-_FINGERPRINT_CHARS:]: name for name in held}
+        self._paths_saved_at: dict[int, set[str]] = defaultdict(set)
+        for found in filter(None, map(_SAVED.search, held)):
+            self._paths_saved_at[int(found[1])].add(found[2])
+
+    def of_export(self, batch: Batch, member: Member, saved_ns: int) -> Batch:
+        """Of files saved together, the one that reaches the later date is newer, then the one with
+        more values on that date. A file that is read again, or a copy of it, keeps its edition."""
+        last, mark, saved_ns = _last_date(batch), fingerprint(member), _possible(saved_ns)
+        if mark in self._known:
+            return _with(batch, self._known[mark])
+        path = hashlib.sha256(repr(member.name).encode()).hexdigest()[:8]
+        together = (
+            at
+            for at, paths in self._paths_saved_at.items()
+            if abs(at - saved_ns) <= TOGETHER_NS and path not in paths
+        )
+        at = max(together, default=saved_ns)
+        self._paths_saved_at[at].add(path)
+        measures = cs.numeric() - cs.by_name("lifted_kg")  # a weight can be corrected to none
+        numbers = batch.frame.filter(pl.col("date").eq_missing(last)).select(measures)
+        values = int((numbers != 0).sum().sum_horizontal().item())
+        day = datetime.fromtimestamp(at / 1e9, UTC).date()
+        return _with(batch, f"{day} w{at:020} {last or 0} {values:06} {saved_ns:020} {path} {mark}")
+
+    def of_sheet(self, batch: Batch, member: Member, saved_ns: int, *, named: bool) -> Batch:
+        """A sheet that the person `named` wins over all that came before it."""
+        saved = f"{_possible(saved_ns):020}"
+        counts_from = max([saved, *(name[: len(saved)] for name in self._held if named)])
+        edition = f"{counts_from} {len(self._held):06} {saved} {fingerprint(member)}"
+        return _with(batch, edition + BY_NAME * (counts_from != saved))
+
+
+def _possible(saved_ns: int) -> int:
+    return min(max(saved_ns, 0), time.time_ns())
 
 
 def fingerprint(member: Member) -> str:
@@ -33,29 +81,14 @@ def stamped(batch: Batch, tie_break: str) -> Batch:
     return _with(batch, f"{_last_date(batch)} {tie_break}")
 
 
-def of_export(batch: Batch, member: Member, saved_ns: int, held: Sequence[str]) -> Batch:
-    """A file that is read again, or a copy of it, keeps the edition that is `held`."""
-    last, mark = _last_date(batch), fingerprint(member)
-    if known := [name for name in held if name.endswith(mark) and name >= str(last)]:
-        return _with(batch, known[-1])
-    measures = cs.numeric() - cs.by_name("lifted_kg")  # a weight can be corrected to none
-    numbers = batch.frame.filter(pl.col("date").eq_missing(last)).select(measures)
-    values = int((numbers != 0).sum().sum_horizontal().item())
-    # The letter puts it after the editions of release 0.1.0, which have a digit there.
-    return _with(batch, f"{last or 0} v{values:06} {max(saved_ns, 0):020} {mark}")
-
-
-def of_sheet(batch: Batch, saved_ns: int, not_before: Sequence[str]) -> Batch:
-    return _with(batch, max([f"{min(max(saved_ns, 0), time.time_ns()):020}", *not_before]))
-
-
 def _last_date(batch: Batch) -> object:
     """A status can lie ahead, and so says nothing of when the file was made."""
     return batch.frame["date"].filter(batch.frame["kind"].is_in(OBSERVED)).max()
 
 
 def _with(batch: Batch, edition: str) -> Batch:
-    return replace(batch, frame=batch.frame.with_columns(pl.lit(edition).alias(EDITION)))
+    frame = batch.frame.with_columns(pl.lit(edition).alias(EDITION))
+    return replace(batch, frame=frame, pieces=[replace(p, edition=edition) for p in batch.pieces])
 
 
 def differing_days(batch: Batch, stored: pl.DataFrame) -> int:

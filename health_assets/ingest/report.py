@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import date
 from pathlib import Path
-from typing import Any
 
 from domains.wording import counted
 from sources.feeds import DAILY_CSV, Feed
@@ -14,6 +13,7 @@ from sources.records import Columns, Rejection
 _REJECTIONS_SHOWN = 10
 _SKIPPED_NAMED = 5
 _COLUMNS_NAMED = 12
+_REMOVED_NAMED = 10
 
 
 @dataclass
@@ -31,10 +31,11 @@ class FileReport:
     changed: bool = False
     rejections: list[Rejection] = field(default_factory=list)
     hints: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
     error: str | None = None
     columns: Columns = field(default_factory=Columns)
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, object]:
         return {
             "file": self.file,
             "format": self.format,
@@ -49,6 +50,7 @@ class FileReport:
             "changed": self.changed,
             "rejections": [{"file": self.file, **asdict(item)} for item in self.rejections],
             "hints": self.hints,
+            "removed": self.removed,
             "error": self.error,
             "columns_read": list(self.columns.read),
             "columns_not_read": list(self.columns.unread),
@@ -69,7 +71,17 @@ class FileReport:
         read = self.columns.read if self.source == DAILY_CSV else ()
         for label, names in (("Columns read", read), ("Not read", self.columns.unread)):
             lines += [f"  {label}: {_some(names)}."] if names else []
-        return lines + [f"  {hint}" for hint in self.hints]
+        return lines + [f"  {hint}" for hint in (*self.removal(), *self.hints)]
+
+    def removal(self) -> list[str]:
+        if not self.removed:
+            return []
+        more = len(self.removed) - _REMOVED_NAMED
+        named = "; ".join(self.removed[:_REMOVED_NAMED]) + f"; and {more} more" * (more > 0)
+        return [
+            f"Removed what the newer copy no longer has: {named}. "
+            "`hai sources undo` brings that back."
+        ]
 
     def _amount(self) -> str:
         if not self.dates:
@@ -110,7 +122,7 @@ class ImportReport:
     def read_any(self) -> bool:
         return any(file.dates or file.changed for file in self.files)
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, object]:
         return {
             "days": self.days,
             "changed": self.changed,
@@ -120,8 +132,9 @@ class ImportReport:
         }
 
     def left_out(self) -> list[str]:
-        """For a command that imports on its way: a line for each file with a rejected value."""
-        return [
+        """For a command that imports on its way: a line for each file that rejects or removes."""
+        removals = [f"{Path(f.file).name}: {line}" for f in self.files for line in f.removal()]
+        return removals + [
             f"{Path(file.file).name}: left out {counted(len(file.rejections), 'value')} "
             f'({one.where}: {one.field} "{" ".join(one.value.split())[:40]}" {one.reason}).'
             for file in self.files

@@ -1,220 +1,190 @@
-"""Knowing a workout or a gym session for the copy that another export of its feed gave.
+"""What a newer file takes back, of the records that an older file of its feed gave.
 
-Exports carry no ids, and a record's time changes when it is edited or the zone is. So a record
-that only one file lists is compared with those that only the other lists. Whatever has no match
-stays: a file may be partial, filtered or old.
+Exports carry no ids. An item is a workout, a gym session, or one value of a day.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
-from functools import cached_property, partial
+from datetime import timedelta
 
 import polars as pl
 
-from sources.feeds import AGENT_PREFIX
+from sources.feeds import Feed
+from sources.fields import FIELDS
 from sources.frames import record_schema
 
+EDITION = ":edition"
+# It ends the edition of a sheet that wins only because the person named it.
+BY_NAME = " by name"
 _WIDEST_SHIFT = timedelta(hours=14)
 # These exports hold instants, which are read in the profile's zone: from one coast to the other.
 _SHIFT_OF_INSTANTS = {"apple_health": timedelta(hours=23), "strava": timedelta(hours=23)}
-_MOVED_AND_EDITED_WITHIN_DAYS = 3
-# Such a file says nothing of the workouts that it does not hold.
-_ONE_WORKOUT_A_FILE = ("fit",)
-_RAN = ("run_duration_s", "run_distance_m")
-_CONTENT = ("exercise", "lifted_kg", "reps", "duration_s", "distance_m", *_RAN)
-# FitNotes has no time of day, so its runs are stored as a day's totals.
-_IS_VISIT = pl.col("kind").is_in(["set", "workout"]) | (
-    (pl.col("source") == "fitnotes") & pl.col("feed").is_in(["csv", f"{AGENT_PREFIX}csv"])
-)
-_KEY = ("date", "start", "sport", "session")
-Key = tuple[date, datetime | None, str | None, str | None]
+# A file that lacks more than one item in this many is filtered, and no corrected copy.
+_LACKS_ONE_IN = 4
+_KEY = ("date", "kind", "start", "sport", "session")
+_PAIR = ["edition", "edition_new"]
+_KIND, _DATE = pl.col("kind"), pl.col("date")
+_IS_NEWER = (pl.col("edition") < pl.col("edition_new")) & (pl.col("fresh") | pl.col("fresh_new"))
+IS_VISIT = _KIND.is_in(["workout", "set"])
 
 
 @dataclass(frozen=True)
-class _Visit:
-    """A workout, whose `content` is its measures, or a gym session, whose content is its sets."""
+class Corrections:
+    """Ids of items: those that a newer file has in another form, and those that it lacks.
 
-    key: Key
-    edition: str
-    content: tuple[str, ...]
+    `spared` counts those that it lacks too, but that stay, as it seems filtered or has flaws.
+    """
 
-    @property
-    def date(self) -> date:
-        return self.key[0]
+    replaced: pl.Series
+    lacking: pl.Series
+    spared: int
 
-    @cached_property
-    def start(self) -> datetime:
-        day, start, _, session = self.key
-        try:
-            return start or datetime.fromisoformat(f"{day} {(session or '')[-8:].split()[-1]}")
-        except (ValueError, IndexError):
-            return datetime.combine(day, datetime.min.time())
 
-    @cached_property
-    def parts(self) -> list[list[str]]:
-        """Of each set its lift, weight and reps; or a workout's sport, duration and distance."""
-        return [each.rsplit("|", 2) for each in self.content]
+def item_id(field: str = "") -> pl.Expr:
+    """Of a row's workout or gym session, or of its value of that field."""
+    return _words(*map(pl.col, _KEY), pl.lit(field))
 
-    def is_edit_of(self, other: "_Visit") -> bool:
-        """Of one date: a workout that changed its sport or was trimmed, or a session with most of
-        its sets."""
-        if not (self.key[1] or other.key[1]):
-            return self._shares_most(other, (0, 1, 2))
-        if self.key[1] == other.key[1]:
-            return True
-        if self.key[2] != other.key[2] or not (self.content and other.content):
-            return False
-        earlier, later = sorted((self, other), key=lambda visit: visit.start)
-        lag_s = (later.start - earlier.start).total_seconds()
-        return float(earlier.parts[0][1]) - lag_s > float(later.parts[0][1]) / 2
 
-    def resembles(self, other: "_Visit") -> bool:
-        """The same but for one thing: a corrected weight or distance, or a renamed lift."""
-        if self.key[2] != other.key[2]:
-            return False
-        kept = [(0, 1)] if self.key[1] else [(0, 1), (0, 2), (1, 2)]
-        return any(self._shares_most(other, places) for places in kept)
+def edition_of(rows: pl.DataFrame, field: str = "source") -> pl.Expr:
+    """The greatest wins (see `ingest.editions`), and of equals the later row."""
+    given = (name for name in (f"{field}{EDITION}", EDITION, "reach") if name in rows.columns)
+    return pl.coalesce(*(pl.col(name).cast(pl.String) for name in given), pl.lit(""))
 
-    def _shares_most(self, other: "_Visit", places: Sequence[int]) -> bool:
-        mine, theirs = (
-            Counter(tuple(part[n] for n in places) for part in visit.parts)
-            for visit in (self, other)
+
+def day_fields(rows: pl.DataFrame) -> list[str]:
+    """The fields of a day that these rows have values for, the person's own metrics included."""
+    others = {*record_schema().keys() - FIELDS.keys(), "reach", "fresh"}
+    return [n for n in rows.columns if n not in others and ":" not in n and rows[n].count()]
+
+
+def items(rows: pl.DataFrame, fields: list[str]) -> pl.DataFrame:
+    """A row for each item and edition. `fresh` marks the rows that are being imported."""
+    rows = pl.concat([rows, pl.DataFrame(schema=record_schema())], how="diagonal_relaxed")
+    lifted = _words(pl.col("exercise"), pl.col("lifted_kg").round(1), pl.col("reps"))
+    measures = _words(pl.col("sport"), pl.col("duration_s").round(), pl.col("distance_m").round())
+    clock = pl.col("session").str.extract(r"(\d\d:\d\d)").str.to_time("%H:%M", strict=False)
+    visits = (
+        rows.filter(IS_VISIT)
+        .with_columns(item=item_id(), edition=edition_of(rows))
+        .with_columns(part=pl.when(_KIND == "set").then(lifted).otherwise(measures))
+        .group_by("item", "edition", "fresh", *_KEY)
+        .agg(pl.max("duration_s"), parts=pl.col("part").sort())
+        .with_columns(
+            group=pl.coalesce("sport", "kind"),
+            start=pl.coalesce("start", _DATE.dt.combine(clock), _DATE.cast(pl.Datetime("us"))),
         )
-        return 2 * (mine & theirs).total() > max(mine.total(), theirs.total())
-
-
-def file_of(edition: pl.Expr) -> pl.Expr:
-    """The fingerprint that ends an export's edition."""
-    return edition.str.extract(r"(\d{12} [0-9a-f]{12})$")
-
-
-def without_copies(rows: pl.DataFrame, edition: pl.Expr) -> pl.DataFrame:
-    """Of two copies, the later edition's stays. `batch` is 0 on held rows and 1 on new ones."""
-    is_visit, is_held = _IS_VISIT, pl.col("batch") == 0
-    if rows.filter(is_visit, ~is_held).is_empty():
-        return rows
-    blank = pl.DataFrame(schema=record_schema()).select(*_KEY, *_CONTENT)
-    rows = pl.concat([rows, blank], how="diagonal_relaxed")
-    # A file that is read again, as in another zone, replaces what it gave before.
-    file = file_of(edition)
-    again = file.is_in(file.filter(~is_held).implode()) & (
-        edition <= edition.filter(~is_held).max()
     )
-    repeated = (~is_held).any().over(_KEY)
-    rows = rows.filter(~is_visit | repeated | ~again.fill_null(False))
-    listed = rows.with_columns(edition=edition)
-    feed = rows["feed"][0].removeprefix(AGENT_PREFIX)
-    if listed["edition"].n_unique() < 2 or feed in _ONE_WORKOUT_A_FILE:
-        return rows
-    ends = listed.group_by("edition").agg(first=pl.min("date"), last=pl.max("date"))
-    shift = _SHIFT_OF_INSTANTS.get(rows["source"][0], _WIDEST_SHIFT)
-    shelf = _Shelf({name: (first, last) for name, first, last in ends.rows()}, shift)
-    files: dict[str, list[_Visit]] = defaultdict(list)
-    for is_new, visit in _visits(listed):
-        if is_new:
-            files[visit.edition].append(visit)
-        else:
-            shelf.put(visit)
-    for name in sorted(files):
-        shelf.add_file(files[name])
-    dropped = pl.DataFrame(shelf.dropped, schema=rows.select(_KEY).schema, orient="row")
-    return rows.join(dropped, on=_KEY, how="anti", nulls_equal=True, maintain_order="left")
-
-
-def _visits(rows: pl.DataFrame) -> list[tuple[bool, _Visit]]:
-    def words(*values: pl.Expr) -> pl.Expr:
-        return pl.concat_str((v.cast(pl.String).fill_null("") for v in values), separator="|")
-
-    lifted = words(pl.col("exercise"), pl.col("lifted_kg").round(1), pl.col("reps"))
-    measures = words(pl.col("sport"), pl.col("duration_s").round(), pl.col("distance_m").round())
-    kind = pl.col("kind")
-    content = pl.when(kind == "set").then(lifted).when(pl.col("duration_s") > 0).then(measures)
-    content = content.when(kind == "day").then(words(kind, *(pl.col(n).round() for n in _RAN)))
-    found = (
-        rows.filter(_IS_VISIT)
-        .with_columns(content=content)
-        .group_by("batch", "edition", *_KEY, maintain_order=True)
-        .agg(pl.col("content").drop_nulls().sort())
-    )
-    return [
-        (bool(batch), _Visit((day, start, sport, session), edition, tuple(content)))
-        for batch, edition, day, start, sport, session, content in found.rows()
-    ]
-
-
-def _days_around(visit: _Visit, reach: int = 1) -> Sequence[object]:
-    return [visit.date + timedelta(days) for days in range(-reach, reach + 1)]
-
-
-class _Shelf:
-    """The visits that stand so far. `spans` has each edition's first and last date."""
-
-    def __init__(self, spans: dict[str, tuple[date, date]], widest_shift: timedelta) -> None:
-        self._spans, self._widest_shift = spans, widest_shift
-        self._visits: dict[Key, _Visit] = {}
-        self._alike: dict[object, set[Key]] = defaultdict(set)  # by content, and by date
-        self._dropped: set[Key] = set()
-
-    @property
-    def dropped(self) -> list[Key]:
-        return [key for key in self._dropped if key not in self._visits]
-
-    def put(self, visit: _Visit) -> None:
-        held = self._visits.get(visit.key, visit)
-        self._visits[visit.key] = max(visit, held, key=lambda each: each.edition)
-        for mark in filter(None, (visit.date, visit.content)):
-            self._alike[mark].add(visit.key)
-
-    def add_file(self, visits: list[_Visit]) -> None:
-        taken = {visit.key for visit in visits}
-        overlapping = {self._visits[key].edition for key in taken if key in self._visits}
-        unmatched = {visit.key: visit for visit in visits if visit.key not in self._visits}
-        lost: set[Key] = set()
-        # The days around first, which leaves few for the search through all that look alike.
-        searches: tuple[tuple[Callable[[_Visit], Sequence[object]], Callable[..., bool]], ...] = (
-            (_days_around, self._same),
-            (lambda visit: [visit.content], self._same),
-            (partial(_days_around, reach=_MOVED_AND_EDITED_WITHIN_DAYS), self._moved_and_edited),
+    days = rows.lazy().filter(_KIND == "day")
+    values = (
+        days.filter(pl.col(name).is_not_null()).select(
+            *("date", "kind", "fresh"),
+            item=item_id(name),
+            edition=edition_of(rows, name),
+            group=pl.lit(name),
+            value=pl.col(name).cast(pl.String),
         )
-        for marks, matches in searches:
-            pairs = [
-                (abs(new.start - old.start), new, old)
-                for new in unmatched.values()
-                for mark in marks(new)
-                for key in self._alike[mark] - taken
-                if (old := self._visits.get(key)) and matches(new, old, old.edition in overlapping)
-            ]
-            for _, new, old in sorted(pairs, key=lambda p: (p[0], p[1].start, p[2].start)):
-                if new.key in unmatched and old.key not in taken:
-                    del unmatched[new.key]
-                    taken.add(old.key)
-                    overlapping.add(old.edition)
-                    lost.add((old if new.edition >= old.edition else new).key)
-        for visit in visits:
-            self.put(visit)
-        for key in lost:
-            self._visits.pop(key, None)
-        self._dropped |= lost
+        for name in fields
+    )
+    return pl.concat([visits.lazy(), *values], how="diagonal").collect()
 
-    def _same(self, new: _Visit, old: _Visit, files_overlap: bool) -> bool:
-        if new.date == old.date and new.is_edit_of(old):
-            return True
-        if not new.content or new.content != old.content:
-            return False
-        if new.date == old.date or abs(new.start - old.start) <= self._widest_shift:
-            return True
-        # People repeat a workout exactly. So it has moved only if a file that would have listed
-        # it on the other day does not.
-        earlier, later = sorted((old, new), key=lambda visit: visit.edition)
-        return self._spans_it(later, earlier) or (files_overlap and self._spans_it(earlier, later))
 
-    def _moved_and_edited(self, new: _Visit, old: _Visit, files_overlap: bool) -> bool:
-        """Likeness is enough only if each file would have listed the other's, and does not."""
-        spanned = files_overlap and self._spans_it(new, old) and self._spans_it(old, new)
-        return spanned and new.resembles(old)
+def corrections(listed: pl.DataFrame, feed: Feed, *, keep_values: bool) -> Corrections:
+    last_word = listed.filter(pl.col("edition") == pl.max("edition").over("item"))
+    moved = _look_alikes(listed, last_word)
+    widest_shift = _SHIFT_OF_INSTANTS.get(feed.source, _WIDEST_SHIFT)
+    replaced = moved.filter(_is_one_visit(widest_shift))["item"]
+    missing = last_word.filter(~pl.col("item").is_in(replaced.implode())).select("item", "edition")
+    judged = (
+        _covered(listed, _copies(listed, moved), sheet=feed.editable)
+        .join(missing.unique().with_columns(lacks=True), on=["item", "edition"], how="left")
+        .with_columns(few=_lacks_few().over(*_PAIR, "group"))
+        .with_columns(pl.col("few").all().over(_PAIR))
+        .filter("lacks")
+    )
+    lacking = judged.filter("few", IS_VISIT | (not keep_values))["item"]
+    spared = judged.filter(~pl.col("item").is_in(lacking.implode()), "fresh_new")["item"]
+    return Corrections(replaced, lacking, spared.n_unique())
 
-    def _spans_it(self, lister: _Visit, visit: _Visit) -> bool:
-        first, last = self._spans[lister.edition]
-        return first <= visit.date <= last
+
+def _words(*values: pl.Expr) -> pl.Expr:
+    return pl.concat_str((v.cast(pl.String).fill_null("") for v in values), separator="|")
+
+
+def _lacks_few() -> pl.Expr:
+    return pl.col("lacks").count() <= (pl.len() / _LACKS_ONE_IN).clip(1)
+
+
+def _look_alikes(listed: pl.DataFrame, last_word: pl.DataFrame) -> pl.DataFrame:
+    """Each visit that a newer file does not list, beside those nearby that it is first to list."""
+    added = listed.filter(IS_VISIT).sort("edition", "fresh").unique("item", keep="first")
+    added = added.with_columns(
+        near=pl.date_ranges(_DATE.dt.offset_by("-3d"), _DATE.dt.offset_by("3d"))
+    )
+    return (
+        last_word.filter(IS_VISIT)
+        .join(
+            added.explode("near"),
+            left_on=["date", "kind"],
+            right_on=["near", "kind"],
+            suffix="_new",
+        )
+        .filter(_IS_NEWER)
+        .with_columns(same=(pl.col("parts") == pl.col("parts_new")) & (_has_content()))
+    )
+
+
+def _has_content() -> pl.Expr:
+    return (_KIND == "set") | (pl.col("duration_s") > 0).fill_null(False)
+
+
+def _is_one_visit(widest_shift: timedelta) -> pl.Expr:
+    """The same in another time zone, a workout that was trimmed, or a session that was edited."""
+    lag = pl.col("start_new") - pl.col("start")
+    lag_s, old_s, new_s = lag.dt.total_seconds(), pl.col("duration_s"), pl.col("duration_s_new")
+    shared_s = pl.min_horizontal(lag_s + new_s, old_s) - lag_s.clip(0)
+    overlaps = (shared_s > pl.min_horizontal(old_s, new_s) / 2) & (old_s * new_s > 0)
+    trimmed = (lag_s == 0) | (overlaps & (pl.col("sport") == pl.col("sport_new")))
+    old, new = pl.col("parts").list.unique(), pl.col("parts_new").list.unique()
+    edited = 2 * old.list.set_intersection(new).list.len() > old.list.len()
+    on_its_day = (pl.col("date_new") == _DATE) & pl.when(_KIND == "set").then(edited).otherwise(
+        trimmed
+    )
+    return on_its_day | (pl.col("same") & (lag.abs() <= widest_shift))
+
+
+def _copies(listed: pl.DataFrame, moved: pl.DataFrame) -> pl.DataFrame:
+    """The pairs of editions that agree on most of what both list, and on how many `dates`."""
+    listed = listed.select("item", "date", "edition", "fresh", pl.col("^value$"))
+    both = listed.join(listed, on="item", suffix="_new").filter(_IS_NEWER)
+    same = pl.col("value").eq_missing(pl.col("value_new")) if "value" in listed else pl.lit(True)
+    columns = (*_PAIR, "date", "same")
+    return (
+        pl.concat(
+            [both.with_columns(same=same).select(columns), moved.filter("same").select(columns)]
+        )
+        .group_by(_PAIR)
+        .agg(agree=pl.col("same").mean(), dates=_DATE.n_unique())
+        .filter(pl.col("agree") > 0.5, ~pl.col("edition_new").str.ends_with(BY_NAME))
+    )
+
+
+def _covered(listed: pl.DataFrame, copies: pl.DataFrame, *, sheet: bool) -> pl.DataFrame:
+    """The older file's items that are of the newer copy's dates, sports and columns."""
+    scopes = listed.group_by("edition").agg(
+        first=_DATE.min(),
+        last=_DATE.max(),
+        groups=pl.col("group").unique(),
+        fresh_new=pl.any("fresh"),
+    )
+    first, last = pl.col("first"), pl.col("last")
+    # An export's first day may be cut off.
+    within = _DATE.is_between(first, last, closed="both" if sheet else "right")
+    # A copy that stops one row short of all that is held has had its last row deleted.
+    last_but_one = pl.lit(listed["date"].unique().top_k(2)).min()
+    is_row = pl.lit(True) if sheet else IS_VISIT.filter(last < _DATE).all().over(_PAIR)
+    deleted_last = (last < _DATE) & (last == last_but_one) & (pl.col("dates") >= _LACKS_ONE_IN)
+    return (
+        listed.unique(["item", "edition"])
+        .join(copies, on="edition")
+        .join(scopes, left_on="edition_new", right_on="edition")
+        .filter(pl.col("groups").list.contains(pl.col("group")), within | (deleted_last & is_row))
+    )

@@ -16,6 +16,7 @@ from sources.files.table import Layout
 from sources.files.text import Line, key_of
 from sources.health_auto_export import metrics, sleep
 from sources.health_auto_export.metrics import Point
+from sources.health_auto_export.pieces import pieces
 from sources.health_auto_export.translations import english_key
 from sources.mappings import Located, scaled
 from sources.nights import Sleep
@@ -143,15 +144,20 @@ def _read(member: Member, context: Context) -> Iterator[Record]:
     table = _layout(header).read(member, context)
     yield from table.notes
     units = {key: unit for key, (_, unit) in columns.items()}
-    found = list(sleep.assembled(_sleeps(table.rows, units), context.zone))
+    sleeps = list(_sleeps(table.rows, units))
+    found = list(sleep.assembled(sleeps, context.zone))
     yield from (one.day if isinstance(one, Slept) else one for one in found)
     slept = [one for one in found if isinstance(one, Slept)]
     rows = [(where, row) for where, row in table.rows if 1 < row["date"].year < 9000]
-    for field in columns.keys() & FIELDS.keys():
+    kept, rejections = {}, list[Record]()
+    for field in sorted(columns.keys() & FIELDS.keys()):
         points = [
             Point(row["date"], row[field], "", at) for at, row in rows if row[field] is not None
         ]
-        yield from metrics.days(field, units[field], points, slept, context.zone)
+        kept[field] = metrics.checked(field, units[field], points, rejections)
+        yield from metrics.days(field, kept[field], slept, context.zone)
+    yield from rejections
+    yield from pieces([], (one for one in sleeps if isinstance(one, Sleep)), kept, context.zone)
 
 
 def _sleeps(rows: Sequence[Located], units: dict[str, str]) -> Iterator[Sleep | Rejection]:

@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, timedelta
 
-from sources.apple_health.vitals import NIGHTLY
 from sources.fields import EARLIEST_DAY
 from sources.files import amounts, dates
 from sources.files.reader import Context, Member, Reader
 from sources.health_auto_export import metrics, sleep
 from sources.health_auto_export.metrics import Point, instant
+from sources.health_auto_export.pieces import pieces
 from sources.health_auto_export.translations import english_key
 from sources.items import Item, each, keys_in, load, objects, opening
 from sources.mappings import scaled
 from sources.nights import Sleep
-from sources.records import Columns, Day, Hint, Record, Rejection, Workout
+from sources.records import Columns, Hint, Record, Rejection, Workout
 from sources.sleep_stages import Slept, Stretch, slept_days
 from sources.sports import indoors, other_sports, sport_named
 
@@ -29,7 +29,6 @@ _STAGES = {
 }
 _SUMMED = ("totalSleep", "asleep", "awake", *sleep.STAGES)
 _LONGEST_STRETCH_S = 24 * 3600
-_AFTERNOON_TO_MIDNIGHT = timedelta(hours=8)
 
 
 def _detect(member: Member) -> bool:
@@ -46,33 +45,34 @@ def _read(member: Member, context: Context) -> Iterator[Record]:
         if metric.text("name") == "sleep_analysis" or metrics.field_of(metric.text("name"))
     ]
     asleep = [(m, points) for m, points in listed if m.text("name") == "sleep_analysis"]
-    found = [one for metric, points in asleep for one in _slept(metric, points, context)]
+    stretches, summaries = _sleep(asleep, context, notes)
+    found = [*slept_days(stretches, context.zone), *sleep.assembled(summaries, context.zone)]
+    notes += (one for one in found if isinstance(one, Rejection))
     slept = [one for one in found if isinstance(one, Slept)]
-    records: list[Record] = [one.day if isinstance(one, Slept) else one for one in found]
+    days, kept = [one.day for one in slept], {}
     for metric, dated in listed:
         if field := metrics.field_of(metric.text("name")):
             points = [Point(at, one.get("qty"), one.text("source"), one.where) for at, one in dated]
-            records += metrics.days(field, metric.text("units"), points, slept, context.zone)
+            kept[field] = metrics.checked(field, metric.text("units"), points, notes)
+            days += metrics.days(field, kept[field], slept, context.zone)
+    cut = None
     if any(one.get("startDate") for _, points in asleep for _, one in points):
         ends = (_moment(one, "endDate") or at for _, points in listed for at, one in points)
         cut = sleep.cut_night(slept, min(end.date() for end in ends))
-        # Each morning's file reaches back into yesterday, whose night an earlier file gave whole.
-        if cut and any(one.span and one.day.date > cut for one in slept):
-            records = [one for one in records if not _is_of_night(one, cut)]
-            yield Hint(f"The night to {cut} was left out: it may have begun before this file does.")
-        elif cut:
-            yield Hint(f"The night to {cut} may have begun before this file. Export yesterday too.")
-    yield from (*notes, *records)
+    # Each morning's file reaches back into yesterday, whose night an earlier file gave whole.
+    if cut and not any(one.span and one.day.date > cut for one in slept):
+        yield Hint(f"The night to {cut} may have begun before this file. Export yesterday too.")
+        cut = None
+    elif cut:
+        yield Hint(f"The night to {cut} counts only with an earlier file, in which it may begin.")
+    yield from notes
+    yield from (day for day in days if not (day.date == cut and sleep.is_of_night(day)))
+    yield from pieces(stretches, summaries, kept, context.zone, cut)
     yield from each(data.get("workouts"), "workouts", _workout)
     yield from map(Hint, other_sports(one.text("name") for one in data.items("workouts")))
     read = tuple(metric.text("name") for metric, _ in listed)
     names = (metric.text("name") for metric in data.items("metrics") if metric.items("data"))
     yield Columns(read, tuple(names))
-
-
-def _is_of_night(record: Record, day: date) -> bool:
-    of_a_night = {"sleep_start", *NIGHTLY}
-    return isinstance(record, Day) and record.date == day and bool(of_a_night & {*record.values})
 
 
 def _moment(item: Item, key: str) -> datetime | None:
@@ -92,14 +92,15 @@ def _dated(metric: Item, notes: list[Record]) -> Iterator[tuple[datetime, Item]]
             notes.append(Rejection(where, "date", item.text("date")[:40], "must be a date"))
 
 
-def _slept(
-    metric: Item, points: Sequence[tuple[datetime, Item]], context: Context
-) -> Iterator[Slept | Rejection]:
-    unit = amounts.unit_named(metric.text("units"), "sleep_hours") or amounts.HOURS
-    summaries, stretches = list[Sleep | Rejection](), list[Stretch]()
-    doubted = set()
-    for moment, item in points:
+def _sleep(
+    listed: Sequence[tuple[Item, list[tuple[datetime, Item]]]],
+    context: Context,
+    notes: list[Record],
+) -> tuple[list[Stretch], list[Sleep]]:
+    summaries, stretches, doubted = list[Sleep | Rejection](), list[Stretch](), set()
+    for metric, (moment, item) in ((metric, one) for metric, points in listed for one in points):
         if item.get("value") is None:
+            unit = amounts.unit_named(metric.text("units"), "sleep_hours") or amounts.HOURS
             hours = {key: scaled(item.get(key), unit.size / 3600) for key in _SUMMED}
             start, end = _moment(item, "sleepStart"), _moment(item, "sleepEnd")
             summaries += sleep.summary(hours, moment.date(), start, end, item.where)
@@ -108,12 +109,11 @@ def _slept(
         start_s, end_s = instant(moment, context.zone), instant(end or moment, context.zone)
         if stage is None:
             reason = "is no stage that we know; set the app to English, or summarise sleep"
-            yield Rejection(item.where, "value", item.text("value")[:40], reason)
+            notes.append(Rejection(item.where, "value", item.text("value")[:40], reason))
             doubted.add((metrics.writer_of(item.text("source")), _night_of(start_s, context)))
         elif end is None or not 0 <= end_s - start_s <= _LONGEST_STRETCH_S:
-            yield Rejection(
-                item.where, "endDate", item.text("endDate")[:40], "must follow the start"
-            )
+            shown = item.text("endDate")[:40]
+            notes.append(Rejection(item.where, "endDate", shown, "must follow the start"))
         else:
             zone, writer = (
                 metrics.zone_at(end, context.zone),
@@ -122,12 +122,12 @@ def _slept(
             stretches.append(Stretch(start_s, end_s, stage, zone, writer))
     # REM is so called in most languages, and alone would pass for a very short night.
     whole = [one for one in stretches if (one.writer, _night_of(one.start, context)) not in doubted]
-    yield from slept_days(whole, context.zone)
-    yield from sleep.assembled(summaries, context.zone)
+    notes += (one for one in summaries if isinstance(one, Rejection))
+    return whole, [one for one in summaries if isinstance(one, Sleep)]
 
 
 def _night_of(instant_s: float, context: Context) -> date:
-    return (datetime.fromtimestamp(instant_s, context.zone) + _AFTERNOON_TO_MIDNIGHT).date()
+    return sleep.night_of(datetime.fromtimestamp(instant_s, context.zone))
 
 
 def _workout(item: Item) -> Iterator[Record]:

@@ -40,6 +40,7 @@ _FIELDS = {
     }.items()
 }
 _EVENING = time(18)
+TOTALS = ("steps", *NUTRITION)
 
 
 class Point(NamedTuple):
@@ -69,15 +70,16 @@ def writer_of(source: str) -> Writer:
     return Writer(source, "watch" in source.lower())
 
 
-def days(
-    field: str, spelling: str, points: Sequence[Point], slept: Sequence[Slept], home: tzinfo
-) -> Iterator[Record]:
-    """Points at midnight are whole days, under the date as written."""
+def checked(
+    field: str, spelling: str, points: Sequence[Point], rejections: list[Record]
+) -> list[Point]:
+    """The possible points, in the field's own unit. The others join the `rejections`."""
     # A heart rate has one unit, whose name is translated.
     unit, kept = amounts.unit_named("bpm" if field == "resting_hr" else spelling, field), []
     if points and amounts.own_unit(field) and not unit:
-        yield Rejection(points[0].where, field, spelling[:40], "is in a unit that we do not know")
-        return
+        reason = "is in a unit that we do not know"
+        rejections.append(Rejection(points[0].where, field, spelling[:40], reason))
+        return []
     for point in points:
         value = point.value
         if is_number(value) and unit:
@@ -87,19 +89,23 @@ def days(
         if value is None or (value == 0 and FIELDS[field].zero_is_unknown):
             continue
         if problem := FIELDS[field].problem(round(value, 0) if _is_steps(field, value) else value):
-            yield Rejection(point.where, field, str(point.value)[:40], problem)
+            rejections.append(Rejection(point.where, field, str(point.value)[:40], problem))
         else:
             kept.append(point._replace(value=value))
+    if field == "steps":
+        _refuse_weeks(by_day(field, kept))
+    return kept
+
+
+def days(field: str, kept: Sequence[Point], slept: Sequence[Slept], home: tzinfo) -> Iterator[Day]:
+    """Points at midnight are whole days, under the date as written."""
     if field in NIGHTLY and any(point.moment.time() != time() for point in kept):
         starts = ((instant(one.moment, home), one) for one in kept)
         samples = [Sample(start, start, one.value, writer_of(one.source)) for start, one in starts]
         yield from nightly(field, samples, slept, zone_at(kept[-1].moment, home))
         return
-    by_day = _by_day(field, kept)
-    if field == "steps":
-        _refuse_weeks(by_day)
-    for day, its in by_day.items():
-        yield Day(day, {field: _value(field, its)}, its[0].where)
+    for day, its in by_day(field, kept).items():
+        yield Day(day, {field: day_value(field, its)}, its[0].where)
 
 
 def _is_share(field: str, value: float) -> bool:
@@ -110,13 +116,13 @@ def _is_steps(field: str, value: object) -> bool:
     return field == "steps" and is_number(value)
 
 
-def _by_day(field: str, points: Iterable[Point]) -> dict[date, list[Point]]:
-    by_day = defaultdict(list)
+def by_day(field: str, points: Iterable[Point]) -> dict[date, list[Point]]:
+    found = defaultdict(list)
     for point in sorted(points, key=lambda point: point.moment.replace(tzinfo=None)):
         # A night's temperature is stamped with its bedtime.
         is_tomorrows = field == "skin_temp_c" and point.moment.time() >= _EVENING
-        by_day[point.moment.date() + timedelta(is_tomorrows)].append(point)
-    return by_day
+        found[point.moment.date() + timedelta(is_tomorrows)].append(point)
+    return found
 
 
 def _refuse_weeks(by_day: Mapping[date, object]) -> None:
@@ -127,10 +133,10 @@ def _refuse_weeks(by_day: Mapping[date, object]) -> None:
         )
 
 
-def _value(field: str, points: Sequence[Point]) -> float:
+def day_value(field: str, points: Sequence[Point]) -> float:
     if field in NIGHTLY:  # two apps' values for a day: the same app's each day, and a watch's first
         points = sorted(points, key=lambda point: (writer_of(point.source).is_watch, point.source))
-    if field != "steps" and field not in NUTRITION:
+    if field not in TOTALS:
         return float(round(points[-1].value, 3))
     # Where the app has merged the devices, it joins their names. Otherwise they overlap.
     is_merged = field != "steps" or any("|" in point.source for point in points)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date, datetime, time, timedelta, tzinfo
 from typing import Any
 
+from sources.apple_health.vitals import NIGHTLY
 from sources.health_auto_export.metrics import instant
 from sources.mappings import is_number, scaled, total
 from sources.nights import Sleep, nights, staged
@@ -19,6 +20,7 @@ _ROUNDING_H = 0.25
 _MERGED_GAP_H = 3
 # A file's window opens at midnight. A night that begins this near to it may have been cut there.
 _CUT_FROM, _CUT_UNTIL = timedelta(minutes=-29), timedelta(minutes=90)
+_AFTERNOON_TO_MIDNIGHT = timedelta(hours=8)
 
 
 def summary(
@@ -84,3 +86,20 @@ def cut_night(slept: Sequence[Slept], first_day: date) -> date | None:
         if _CUT_FROM <= start - datetime.combine(first_day, time()) <= _CUT_UNTIL
         else None
     )
+
+
+def is_cut_from(start: datetime | None, whole_start: datetime | None) -> bool:
+    """Whether a sleep begins at a midnight that another record of it begins before."""
+    if not (start and whole_start):
+        return False
+    midnight = datetime.combine(night_of(start), time())
+    return whole_start < min(start, midnight) and _CUT_FROM <= start - midnight <= _CUT_UNTIL
+
+
+def night_of(moment: datetime) -> date:
+    """The morning that a sleep at this time leads to."""
+    return (moment + _AFTERNOON_TO_MIDNIGHT).date()
+
+
+def is_of_night(day: Day) -> bool:
+    return not day.values.keys().isdisjoint(("sleep_start", *NIGHTLY))

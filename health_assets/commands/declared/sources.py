@@ -74,5 +74,25 @@ def forget(
     return Reply(data, f"{text}\n{caveat}" if caveat else text)
 
 
+@command(
+    "sources undo",
+    mutation="writes-state",
+    idempotent="no",
+    agent_safe=False,
+    exits=(Exit.OK, Exit.USER_INPUT, Exit.NOT_FOUND),
+)
+def undo(home: Home) -> Reply:
+    """Bring back what an import last removed because a newer copy of a file lacked it.
+
+    Run it again to go back one import further.
+
+    Example: hai sources undo
+    """
+    from health_assets.ingest.removals import undo_last
+
+    restored = undo_last(home)
+    return Reply({"restored": restored}, f"Brought back, to stay: {'; '.join(restored)}.")
+
+
 def _age(days: int) -> str:
     return {0: "up to today", 1: "up to yesterday"}.get(days, f"newest is {days:,} days old")

@@ -11,7 +11,7 @@ from operator import or_
 import polars as pl
 
 from health_assets.ingest.report import FileReport
-from health_assets.store.raw import EDITION
+from health_assets.store.copies import EDITION
 from sources.feeds import Feed
 from sources.frames import Batch
 
@@ -68,7 +68,8 @@ def _joined(feed: Feed, files: list[tuple[FileReport, Batch]]) -> Read:
     hints = list(dict.fromkeys(hint for _, batch in files for hint in batch.hints))
     report = replace(files[0][0], file=common_name([report.file for report, _ in files]))
     columns = reduce(or_, (batch.columns for _, batch in files))
-    return reported(report, Batch(feed, frame, rejections, hints, columns))
+    pieces = [piece for _, batch in files for piece in batch.pieces]
+    return reported(report, Batch(feed, frame, rejections, hints, columns, pieces))
 
 
 def common_name(names: Sequence[str]) -> str:

@@ -2,6 +2,7 @@
 
 import errno
 import stat
+import time
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import ExitStack
@@ -13,8 +14,8 @@ import polars as pl
 
 from domains.wording import counted
 from health_assets.base.home import Home
-from health_assets.ingest import editions
-from health_assets.ingest.files import calendars, echoes
+from health_assets.ingest import editions, removals
+from health_assets.ingest.files import calendars, echoes, pieces
 from health_assets.ingest.files.batches import Read, common_name, condensed, reported
 from health_assets.ingest.reference_db import database, evidence, history
 from health_assets.ingest.report import FileReport, ImportReport
@@ -69,7 +70,8 @@ class Importer:
     progress: Progress | None = None
     dropped: bool = False
     _origins: dict[str, _Origin] = field(default_factory=dict)
-    _editions: dict[Feed, list[str]] = field(default_factory=dict)
+    _editions: dict[Feed, editions.Editions] = field(default_factory=dict)
+    _began: str = field(default_factory=lambda: f"{time.time_ns():020}")
     _report: ImportReport = field(default_factory=ImportReport)
     _loose: _Found = field(default_factory=_Found)
     _recognised: int = 0
@@ -142,7 +144,8 @@ class Importer:
         if calendars.detect(member):
             self._recognised += 1
             try:
-                found.planned.append(calendars.read(member, self.context))
+                saved_ns = self._origins[member.name].saved_ns
+                found.planned.append(calendars.read(member, self.context, saved_ns))
                 self._report.usable.add(self._origins[member.name].path)
             except (InputError, OSError) as error:
                 self.fail(member.name, error)
@@ -185,12 +188,12 @@ class Importer:
                 )
             batch = collect(feed, records, context.today, context.fields)
             if feed not in self._editions:
-                self._editions[feed] = raw.editions(self.home, feed)
-            held = self._editions[feed]
-            if feed.editable:  # naming a sheet makes it the newest
-                batch = editions.of_sheet(batch, origin.saved_ns, held if origin.named else ())
+                self._editions[feed] = editions.Editions(raw.editions(self.home, feed))
+            given = self._editions[feed]
+            if feed.editable:
+                batch = given.of_sheet(batch, member, origin.saved_ns, named=origin.named)
             else:
-                batch = editions.of_export(batch, member, origin.saved_ns, held)
+                batch = given.of_export(batch, member, origin.saved_ns)
         except (InputError, OSError) as error:
             return Read(replace(report, error=_explained(error)))
         for origin in origins:
@@ -221,23 +224,30 @@ class Importer:
 
     def _store(self, found: _Found) -> None:
         for read in condensed(found.read):
-            report, batch = read.report, read.batch
-            if batch:
-                had_source = (self.home.raw_dir / batch.feed.source).exists()
-                replaced = self._replaced(batch) if had_source and batch.feed.editable else []
-                report.changed = raw.add(self.home, batch)
-                report.hints += replaced if report.changed else []
-                report.hints += self._outranked(batch) if had_source else []
-                report.hints += [_FILLS_GAPS] * batch.feed.name.startswith(AGENT_PREFIX)
-                report.hints += self._unmatched_lifts(batch.frame) if report.sets else []
-            self._report.files.append(report)
+            if read.batch:
+                self._keep(pieces.put_together(self.home, read.batch, self.context), read.report)
+            self._report.files.append(read.report)
         found.read.clear()
         self._report.files += [history.store(self.home, whole) for whole in found.histories]
         for calendar in found.planned:
             try:
-                self._report.files.append(calendars.keep(self.home, calendar, self.context))
+                kept = calendars.keep(self.home, calendar, self.context, self._began)
+                self._report.files.append(kept)
             except InputError as error:
                 self.fail(calendar.name, error)
+
+    def _keep(self, batch: Batch, report: FileReport) -> None:
+        had_source = (self.home.raw_dir / batch.feed.source).exists()
+        replaced = self._replaced(batch) if had_source and batch.feed.editable else []
+        laid = raw.lay(self.home, batch, at=self._began)
+        report.changed = laid.changed
+        if laid.removed is not None:
+            report.removed = removals.named(self.home, laid.removed)
+        report.hints += replaced if report.changed else []
+        report.hints += [removals.spared(laid.spared, batch.feed)] * bool(laid.spared)
+        report.hints += self._outranked(batch) if had_source else []
+        report.hints += [_FILLS_GAPS] * batch.feed.name.startswith(AGENT_PREFIX)
+        report.hints += self._unmatched_lifts(batch.frame) if report.sets else []
 
     def _replaced(self, batch: Batch) -> list[str]:
         days = editions.differing_days(batch, raw.read(self.home, self.context.fields))
