@@ -50,7 +50,11 @@ def record_stress(by: Submitter, score: int, tags: Sequence[str] = ()) -> Entry:
 def record_nutrition(by: Submitter, totals: Mapping[str, float | None], *, replaces: bool) -> Entry:
     values = _checked(totals)
     with open_store(by.home) as store:
-        if not replaces and store.entries("nutrition", by.day, by.day):
+        entries = store.entries("nutrition", by.day, by.day)
+        held = entries[-1].data["values"] if entries else {}
+        if not replaces and held.keys() == {"hydration_l"}:  # the Log page takes fluid alone
+            values = held | values
+        elif not replaces and held:
             raise InputError(
                 f"{by.day} has totals already, and an intake is the whole day's, not a meal's. "
                 "Give the new totals with --replace.",

@@ -59,10 +59,6 @@ class Visit:
         was = f"was.{name}"
         return self.has(name) and not (self.has(was) and self.text(was) == self.text(name))
 
-    def edited(self, name: str, held: str) -> str:
-        """The field's text if the person edited it, and else what is `held` by now."""
-        return self.text(name) if self.changed(name) else held
-
     def day(self, name: str = "date") -> date:
         """Today, if none was given."""
         today = clock.today(self.home)

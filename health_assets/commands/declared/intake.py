@@ -7,6 +7,7 @@ import typer
 from domains.training.words import as_read
 from health_assets.base import clock
 from health_assets.base.home import DEFAULT_USER_ID, Home
+from health_assets.commands.calling import afterwards
 from health_assets.commands.documents import Document, document_option
 from health_assets.commands.options import (
     Actor,
@@ -18,12 +19,14 @@ from health_assets.commands.options import (
 )
 from health_assets.commands.registry import Reply, command
 from health_assets.ledger import intakes
-from health_assets.ledger.doubts import doubts
+from health_assets.ledger.doubts import doubts, odd_weight
 from health_assets.ledger.submitter import Submitter
+from health_assets.store.database import open_store
 from health_assets.store.journal import Entry
 from sources.catalogue import Category, Equipment
 from sources.errors import Exit, InputError
 from sources.session_text import read_sessions
+from sources.units import mass
 
 Level = Literal["low", "moderate", "high"]
 Tags = Annotated[str | None, typer.Option(help="Words parted by commas, for `hai patterns`.")]
@@ -39,6 +42,11 @@ def _recorded(by: Submitter, entry: Entry, user_id: str, what: str, **more: Any)
     }
     verb = "Updated" if entry.supersedes else "Recorded"
     doubted = list(doubts(entry, clock.today(by.home)))
+    if "weight_kg" in entry.data.get("values", {}):
+        from health_assets.settings.load import load_settings
+
+        with afterwards(), open_store(by.home) as store:
+            doubted += odd_weight(store, entry, mass(load_settings(by.home).profile.units))
     lines = [f"{verb} {what} for {entry.date}.", *doubted]
     lines += ["`hai intake undo` takes it back."] if doubted else []
     return Reply(data | more | {"warnings": doubted}, "\n".join(lines))

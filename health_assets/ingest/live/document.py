@@ -51,6 +51,6 @@ def _series(
 def _daily_row(today: Mapping[str, object]) -> dict[str, object] | None:
     values = {theirs: today.get(ours) for theirs, ours in _DAILY_ROW.items()}
     awake_min = today.get("sleep_awake_min")
-    values["sleep_awake_sec"] = None if awake_min is None else awake_min * 60
+    values["sleep_awake_sec"] = awake_min * 60 if isinstance(awake_min, int | float) else None
     known = any(value is not None for value in values.values())
     return {"date": today["date"], **values} if known else None

@@ -109,11 +109,16 @@ def check_in(visit: Visit) -> Response:
         return show(visit)
     with open_store(visit.home) as store:
         readiness, stress = _held(store, "readiness", day), _held(store, "stress", day)
-    goal = readiness.get("values", {}).get("active_goal")
+    # An answer left as it was shown does not undo one given elsewhere since.
+    now = readiness.get("values", {})
+    for name in (*_REQUIRED, "planned_session_type") if now else ():
+        if visit.has(name) and not visit.changed(name):
+            values[name] = now.get(name)
+    goal = now.get("active_goal")
     soreness, energy = (values[name] for name in _REQUIRED)
     session = values.get("planned_session_type")
     intakes.record_readiness(by, soreness, energy, session, goal)
-    score = values.get("manual_stress_score")
+    score = visit.changed("manual_stress_score") and values.get("manual_stress_score")
     if score and score != stress.get("values", {}).get("manual_stress_score"):
         intakes.record_stress(by, int(score), stress.get("tags", ()))
     # A field left as it was shown says nothing, even if the night was corrected elsewhere since.

@@ -1,3 +1,4 @@
+import re
 import zipfile
 from datetime import date, timedelta
 
@@ -62,7 +63,7 @@ def test_a_morning_waits_for_the_night_and_says_each_decision_once(hai, home, ic
     assert "HTTP 500" in hai("doctor").out
     assert [run_at(time)["messaged"] for time in ("08:30", "09:00")] == [True, False]
     (message,) = phone.messages
-    assert message.startswith("Rest") and not set(message) & set("0123456789")
+    assert message.startswith("Rest") and not re.search(r"\d h|3\.75|sle|night|HRV", message)
 
     hai("config", "set", "notify.reasons", "true")
     icu.data["wellness"][-1] = night(0, hours=8)

@@ -325,3 +325,26 @@ def test_what_if_gives_a_rule_one_share(client, hai, today, tmp_path):
     told = words_on(client, "/what-if")
     assert "The hard stop fired on 20 of 120 days (17%), and its alarm stood on 20 of the" in told
     assert "It fired on 20 of 120 days (17%)" in told
+
+
+def test_a_stale_check_in_changes_only_what_was_edited(client, hai):
+    answers = ("--soreness", "high", "--energy", "high", "--planned-session-type", "tempo")
+    hai("intake", "readiness", *answers)
+    hai("intake", "stress", "--score", 5)
+    shown = {"soreness": "low", "energy": "high", "manual_stress_score": "2"}
+    shown["planned_session_type"] = ""
+    stale = shown | {f"was.{name}": text for name, text in shown.items()}
+    client.post("/check-in", data=stale | {"energy": "low"})
+    day = hai("export", "evidence").json[-1]
+    assert [day[name] for name in shown] == ["high", "low", 5, "tempo"]
+
+
+def test_fluid_alone_stays_when_food_follows_and_a_command_questions_a_weight(client, hai, today):
+    assert errors(client.post("/log", data={"hydration_l": "2"})) == {}
+    macros = ("--calories", 2400, "--protein-g", 140, "--carbs-g", 300, "--fat-g", 75)
+    assert hai("intake", "nutrition", *macros).code == 0
+    assert hai("export", "evidence").json[-1]["hydration_l"] == 2
+    log = ("intake", "log", "--set")
+    hai(*log, "weight_kg=82", "--as-of", today - timedelta(1))
+    warnings = [hai(*log, f"weight_kg={kg}").json["warnings"] for kg in (81, 28)]
+    assert warnings == [[], ["Is 28 kg right? On the days around it you weighed 82 kg."]]
