@@ -4,10 +4,8 @@ from collections.abc import Mapping
 from datetime import date, timedelta
 from typing import Literal
 
-import numpy as np
 import polars as pl
 
-from domains.change import changed
 from sources.merge.sets import WORKING
 
 Trend = Literal["rising", "falling", "level"]
@@ -44,6 +42,11 @@ def top_sets(sets: pl.DataFrame, by: str = "score") -> pl.DataFrame:
 
 def trend(scores: Mapping[date, float]) -> Trend | None:
     """Compares the halves of the days given. None if they are too few."""
+    # Imported here: the morning's advice reads this module, and seldom needs a trend.
+    import numpy as np
+
+    from domains.change import changed
+
     first, last = min(scores), max(scores)
     days = np.array(
         [scores.get(first + timedelta(n), np.nan) for n in range((last - first).days + 1)]

@@ -1,5 +1,6 @@
 """Steps and zones as they stand in tables."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import fields
 from datetime import date, timedelta
@@ -14,9 +15,10 @@ from sources.steps import Step, Steps
 
 def steps_series(sessions: Iterable[Steps]) -> pl.Series:
     """A column `steps`, with a row for each session."""
+    # Polars parses nested JSON many times sooner than it converts Python's lists of dicts.
     names = [field.name for field in fields(Step)]
-    rows = [[{name: getattr(step, name) for name in names} for step in each] for each in sessions]
-    return pl.Series("steps", rows, STEPS)
+    rows = ([{name: getattr(step, name) for name in names} for step in each] for each in sessions)
+    return pl.Series("steps", [json.dumps(row) for row in rows], pl.String).str.json_decode(STEPS)
 
 
 def steps_in(column: pl.Series) -> list[Steps]:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from domains.steps.zones import HALF_M, MARATHON_M
 from sources.fields import MAX_TEXT_CHARS
@@ -74,6 +75,7 @@ def named_effort(text: str) -> Effort | None:
     return named if named in ("steady", "threshold", "interval") else None
 
 
+@lru_cache(maxsize=1024)
 def read_steps(text: str, sport: str | None, effort: Effort, units: Units = "metric") -> Typed:
     """`effort` is that of a step that names none. A pace with no unit is in `units`."""
     words = text[:MAX_TEXT_CHARS].lower().replace("_", " ")

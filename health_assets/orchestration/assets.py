@@ -18,7 +18,6 @@ from health_assets.pipeline.loop import make
 from health_assets.pipeline.model import Asset
 from health_assets.pipeline.roots import Root
 from health_assets.plans.reading import DAY_TABLES
-from health_assets.store.database import open_store
 from sources.errors import InputError
 
 PULL_TAG = "hai/pull"
@@ -66,7 +65,8 @@ def stage_asset(
             _fetch(context, home, sources, caller)
         # The plan on an earlier asset's page may have needed this frame already.
         if stage.name not in home.frames:
-            home.frames[stage.name] = make(home.folder, home.run, stage.name, inputs.__getitem__)
+            source = home.kept[0] if home.kept else home.folder
+            home.frames[stage.name] = make(source, home.run, stage.name, inputs.__getitem__)
         yield from _block(checks, lambda check: None if check.early else failure(check))
         steps = context.get_step_execution_context().execution_plan.step_keys_to_execute
         about_to_issue = home.days.issues and ISSUED_PLAN in steps
@@ -94,7 +94,8 @@ def _fetch(
     # A run that is begun again, after its history was found damaged, has fetched already.
     fetched = caller.fetched or sources.fetch(home.folder, home.days.first, home.days.last)
     caller.fetched = fetched
-    caller.after_fetch()
+    if caller.keep_open:
+        home.kept.append(caller.keep_open())
     # A count only: a file's name may hold the account's e-mail address.
     if unread := fetched.dropped and sum(bool(file.error) for file in fetched.dropped.files):
         context.log.warning("%d dropped files could not be read. `hai import` says why.", unread)
@@ -131,7 +132,7 @@ def issued_plan_asset(metadata: Metadata) -> dg.AssetsDefinition:
             context.log.info("Nothing is issued: only a run for today alone does that.")
             return
         day = home.days.last
-        with open_store(home.folder) as store:
+        with home.store() as store:
             plan = plans_of(store, home.run.settings, inputs, [day])[day]
         issued = caller.issued = issue(
             home.folder,

@@ -15,7 +15,7 @@ from health_assets.orchestration.resources import Caller, Fetched, Sources
 from health_assets.orchestration.runs import plan_day
 from health_assets.plans.account import Account, account_for
 from health_assets.plans.gaps import OpenGap, gaps_json, open_gaps
-from health_assets.store.database import connect_unguarded, open_store
+from health_assets.store.database import open_store
 
 NO_LIVE_SOURCE = "Nothing was pulled, so this plan is from stored data."
 log = logging.getLogger(__name__)
@@ -58,9 +58,8 @@ def daily(home: Home, request: Request) -> Morning:
         domains=list(request.expected), user_id=request.user_id, agent_version=request.agent_version
     )
     with ExitStack() as stack:
-        # One connection for the rest of the run, since each close would write a checkpoint. It
-        # holds the home's lock, so it must not be open while a source is slow to answer.
-        caller = Caller(lambda: stack.enter_context(connect_unguarded(home)))
+        # One connection for the rest of the run, since each close would write a checkpoint.
+        caller = Caller(lambda: stack.enter_context(open_store(home)))
         try:
             run_id = plan_day(home, day, sources, issuing, caller)
         finally:

@@ -24,7 +24,7 @@ from health_assets.plans.document import Plan, build
 from health_assets.plans.reading import DAY_TABLES, assemble
 from health_assets.reports import vitals
 from health_assets.settings.model import Settings
-from health_assets.store.database import Store, open_store
+from health_assets.store.database import Store
 from synthesis.advice.model import Advised
 from synthesis.morning.records import Override
 from synthesis.rulebook import rulebook
@@ -128,7 +128,7 @@ def shown_plans(store: Store, settings: Settings, frames: Frames, days: Collecti
 
 def _plans(home: HomeResource, about_to_issue: bool) -> ByDay:
     days, settings = home.days.each(), home.run.settings
-    with open_store(home.folder) as store:
+    with home.store() as store:
         home.frames.update(run_stages(store, home.run, *DAY_TABLES, given=home.frames))
         if not about_to_issue:
             return shown_plans(store, settings, home.frames, days)

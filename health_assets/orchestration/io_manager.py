@@ -10,7 +10,6 @@ from health_assets.pipeline.checks import Check, checks_of
 from health_assets.pipeline.loop import Keys, graph
 from health_assets.pipeline.refresh import refresh
 from health_assets.store import tables
-from health_assets.store.database import open_store
 
 
 class TableIOManager(dg.IOManager):
@@ -29,7 +28,7 @@ class TableIOManager(dg.IOManager):
 
     @cached_property
     def _held(self) -> dict[str, tables.Record]:
-        with open_store(self._home.folder) as store:
+        with self._home.store() as store:
             return tables.records(store)
 
     def handle_output(self, context: dg.OutputContext, obj: pl.DataFrame) -> None:
@@ -37,7 +36,7 @@ class TableIOManager(dg.IOManager):
         self._passed.update(checks_of(name))
         key, digest, held = self._keys.of(name), self._keys.digest(name), self._held.get(name)
         if not held or (held.key, held.digest) != (key, digest):
-            with open_store(self._home.folder) as store, tables.writing(store) as writer:
+            with self._home.store() as store, tables.writing(store) as writer:
                 writer.write(name, obj, key, digest)
 
     def load_input(self, context: dg.InputContext) -> pl.DataFrame:
@@ -55,7 +54,7 @@ class TableIOManager(dg.IOManager):
     def _frame(self, name: str) -> pl.DataFrame:
         home = self._home
         if name not in home.frames:
-            with open_store(home.folder) as store:
+            with home.store() as store:
                 refresh(store, reach=home.run.first)
                 home.frames[name] = tables.read(store, name)
         return home.frames[name]

@@ -1,7 +1,7 @@
 """What the assets are given: the home, the sources and the checker."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -24,7 +24,7 @@ from health_assets.pipeline.checks import Check, Subject
 from health_assets.pipeline.model import Run
 from health_assets.settings.load import load_settings
 from health_assets.store import stamp
-from health_assets.store.database import open_store
+from health_assets.store.database import Store, open_store
 from sources.errors import InputError
 
 
@@ -55,12 +55,20 @@ class HomeResource(dg.ConfigurableResource):  # type: ignore[type-arg]
         return Home(usual.root, Path(self.db_path), Path(self.journal_dir), usual.settings_path)
 
     @cached_property
+    def kept(self) -> list[Store]:
+        """The connection of a command that keeps one open for the whole run."""
+        return []
+
+    def store(self) -> AbstractContextManager[Store]:
+        return nullcontext(self.kept[0]) if self.kept else open_store(self.folder)
+
+    @cached_property
     def days(self) -> Days:
         return Days.of(self._tags, clock.today(self.folder))
 
     @cached_property
     def made_from(self) -> stamp.Stamp:
-        with open_store(self.folder) as store:
+        with self.store() as store:
             return stamp.take(store, clock.today(self.folder))
 
     @cached_property
@@ -85,9 +93,12 @@ class Fetched:
 
 @dataclass
 class Caller:
-    """What the command that started a run is told, and Dagster's history must not hold."""
+    """What the command that started a run is told, and Dagster's history must not hold.
 
-    after_fetch: Callable[[], object] = lambda: None
+    `keep_open` is called once the sources have answered, since a connection holds the home's lock.
+    """
+
+    keep_open: Callable[[], Store] | None = None
     fetched: Fetched | None = None
     issued: Issued | None = None
 
@@ -120,7 +131,8 @@ class Checker(dg.ConfigurableResource):  # type: ignore[type-arg]
         self, check: Check, home: HomeResource, frame: Callable[[str], pl.DataFrame]
     ) -> InputError | None:
         engine = in_polars if self.engine == "polars" else in_great_expectations
-        return check.failure(Subject(home.folder, home.days.first, home.days.last, frame, engine))
+        days = home.days.first, home.days.last
+        return check.failure(Subject(home.folder, *days, frame, engine, *home.kept))
 
 
 def evaluation(check: Check, failure: InputError | None) -> dg.AssetCheckEvaluation:

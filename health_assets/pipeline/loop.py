@@ -91,10 +91,10 @@ def recompute(store: Store, run: Run, made_from: stamp.Stamp) -> None:
         return frames[name]
 
     inputs = {name: asset.inputs for name, asset in graph().items()}
-    keys = Keys(run, frame, made_from)
+    keys, records = Keys(run, frame, made_from), tables.records(store)
     with tables.writing(store) as writer:
         for name in list(TopologicalSorter(inputs).static_order()):
-            key, held = keys.of(name), writer.records.get(name)
+            key, held = keys.of(name), records.get(name)
             if key and held and held.key == key:
                 keys.digests[name] = held.digest
             else:
@@ -104,7 +104,7 @@ def recompute(store: Store, run: Run, made_from: stamp.Stamp) -> None:
             for unread in frames.keys() - set().union(*inputs.values()):
                 del frames[unread]
         # Readers without Polars need the rules in force too.
-        if not (held := writer.records.get("rulebook")) or held.key != keys.basis:
+        if not (held := records.get("rulebook")) or held.key != keys.basis:
             rules = rulebook(run.settings)
             writer.write("rulebook", rules, keys.basis, tables.digest(rules))
         stamp.save(store, made_from)

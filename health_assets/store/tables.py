@@ -48,10 +48,16 @@ def digest(frame: pl.DataFrame) -> str:
 
 
 def records(store: Store) -> dict[str, Record]:
-    """Of the tables that exist."""
-    text = store.value("SELECT value FROM meta WHERE key = 'tables'")
+    """Call it before a run's first write: it forgets the tables that somebody has dropped."""
     names = {name for (name,) in store.db.execute("SHOW TABLES").fetchall()}
-    return {name: Record(*each) for name, each in json.loads(text or "{}").items() if name in names}
+    with writing(store) as writer:
+        writer.records = {name: held for name, held in writer.records.items() if name in names}
+    return writer.records
+
+
+def _noted(store: Store) -> dict[str, Record]:
+    text = store.value("SELECT value FROM meta WHERE key = 'tables'")
+    return {name: Record(*each) for name, each in json.loads(text or "{}").items()}
 
 
 class Writer:
@@ -59,7 +65,7 @@ class Writer:
 
     def __init__(self, store: Store) -> None:
         self._store, self._unsaved_bytes = store, 0
-        self.records = records(store)
+        self.records = _noted(store)
         self._saved = dict(self.records)
 
     def write(self, name: str, frame: pl.DataFrame, key: str, its_digest: str) -> None:

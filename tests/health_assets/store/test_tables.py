@@ -54,5 +54,6 @@ def test_only_a_change_makes_the_tables_stale_and_a_dropped_table_returns(home):
         write(store, frame(5))
         assert stamp.saved(store)
         store.db.execute("DROP TABLE t")
+        assert tables.records(store) == {}
         write(store, frame(5))
         assert (stamp.saved(store), tables.read(store, "t").height) == (None, 5)
