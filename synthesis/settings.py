@@ -9,6 +9,7 @@ from sources.settings import Section
 from synthesis.advice_settings import AdviceSettings
 from synthesis.breaker_settings import DEFAULT_BREAKERS, Breaker, check_hard_stop, over_defaults
 from synthesis.insight_settings import InsightSettings
+from synthesis.programme.settings import Coach
 from synthesis.rubric import Rubric
 
 DebtBand = Literal["none", "mild", "moderate", "elevated"]
@@ -100,6 +101,7 @@ class SynthesisSettings(DomainSettings):
     advice: AdviceSettings = Field(default_factory=AdviceSettings)
     weekly: Rubric = Field(default_factory=Rubric)
     insights: InsightSettings = Field(default_factory=InsightSettings)
+    coach: Coach = Field(default_factory=Coach)
 
     def enabled_breakers(self) -> dict[str, Breaker]:
         enabled = {name: each for name, each in self.circuit_breakers.items() if each.enabled}

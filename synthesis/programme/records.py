@@ -1,0 +1,37 @@
+"""Choices and begun weeks as the journal keeps them."""
+
+from collections.abc import Iterable
+from datetime import date
+from functools import cache
+
+from pydantic import TypeAdapter
+
+from synthesis.programme.model import Choices, Week
+
+CHOSEN, BEGUN = "programme", "programme_week"
+
+
+@cache
+def _adapters() -> tuple[TypeAdapter[Choices], TypeAdapter[Week]]:
+    """Built on first use, so that a home with no programme pays nothing."""
+    return TypeAdapter(Choices), TypeAdapter(Week)
+
+
+def text_of(record: Choices | Week) -> str:
+    if isinstance(record, Choices):
+        return _adapters()[0].dump_json(record, exclude_defaults=True).decode()
+    return _adapters()[1].dump_json(record, exclude_defaults=True).decode()
+
+
+def programmes(entries: Iterable[tuple[str, str]]) -> list[tuple[Choices, dict[date, Week]]]:
+    """From each entry's kind and JSON, oldest first. A later entry replaces an earlier one."""
+    chosen: dict[str, Choices] = {}
+    begun: dict[str, dict[date, Week]] = {}
+    for kind, text in entries:
+        if kind == CHOSEN:
+            choices = _adapters()[0].validate_json(text)
+            chosen[choices.id] = choices
+        else:
+            week = _adapters()[1].validate_json(text)
+            begun.setdefault(week.programme, {})[week.start] = week
+    return [(choices, begun.get(name, {})) for name, choices in chosen.items()]
