@@ -44,6 +44,11 @@ def move(home: Home, session_id: str, day: date) -> Change:
         told = f"Moved {words.titled(old.session)} to {words.day_name(day, today)}"
         if day == old.session.date:
             return Change(f"It is planned {words.on_day(day, today)} already.", [old.session])
+        if day < today <= old.session.date and not _was_done(store, old.session, day):
+            raise InputError(
+                f"{day} is past, and holds no such workout. Choose {today} or later, or remove it.",
+                invariant="date_in_range",
+            )
         return _commit(store, kind or "move", calendar.moved(old, day, today), told)
 
 
@@ -99,6 +104,12 @@ def _commit(store: Store, kind: str, new: Held, told: str) -> Change:
     [asked] = calendar.ask(store, _by(store), [(kind, new.session)])
     told = f"Suggested. Nothing changes until the user runs `hai calendar accept {asked.id}`."
     return Change(told, [asked.session], asked.id)
+
+
+def _was_done(store: Store, session: Session, day: date) -> bool:
+    refresh(store)
+    query = "SELECT 1 FROM workouts WHERE date = ? AND sport = ?"
+    return bool(store.value(query, day, session.sport))
 
 
 def _is_held(store: Store, session_id: str) -> bool:

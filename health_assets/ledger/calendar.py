@@ -5,14 +5,19 @@ import re
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from datetime import date
+from math import inf
 from typing import Any
 
+from domains.steps.reading import race_distance_m
 from health_assets.ledger.submitter import Submitter
 from health_assets.store.database import Store
 from health_assets.store.journal import Entry
 from sources.errors import InputError
 from sources.session_text import read_session, sport_in
 from sources.sessions import MAX_DAYS_AWAY, REST, SESSION_FIELDS, SPORTS, Session, is_borrowed
+
+# A goal outside these seconds a kilometre is a slip of the pen.
+_S_PER_KM = {"run": (90, 1800), "ride": (50, 900)}
 
 
 @dataclass(frozen=True)
@@ -50,20 +55,26 @@ def new_session(
     load: float | None = None,
     title: str | None = None,
     priority: str | None = None,
+    distance_m: float | None = None,
+    goal_time: str | None = None,
 ) -> Session:
     """The title says what the other arguments leave out."""
     check_day(day, today)
     title = " ".join((title or "").split()) or None
     stated = {"intensity": intensity, "minutes": minutes, "load": load, "priority": priority}
+    stated["distance_m"] = distance_m
     for name, value in (stated | {"title": title}).items():
         if value is not None and (problem := SESSION_FIELDS[name].problem(value)):
             raise InputError(f"{problem}, not {value!r:.40}.", invariant=name)
     read = read_session(title or "", day, _sport(sport))
     if read.sport == REST and any(value is not None for value in stated.values()):
         raise InputError("A rest day has no intensity, length or load.", invariant="sport")
-    intensity = intensity or ("race" if priority else read.intensity)
-    if priority and intensity != "race":
-        raise InputError("Only a race has one. Give --intensity race.", invariant="priority")
+    intensity = intensity or ("race" if priority or goal_time else read.intensity)
+    if (priority or goal_time) and intensity != "race":
+        blamed = "priority" if priority else "goal_time"
+        raise InputError("Only a race has one. Give --intensity race.", invariant=blamed)
+    named_m = race_distance_m(title or "") if (read.sport, intensity) == ("run", "race") else None
+    distance_m = distance_m or named_m or read.distance_m
     return replace(
         read,
         intensity=intensity,
@@ -74,7 +85,29 @@ def new_session(
         load=load,
         title=title,
         priority=priority,
+        distance_m=distance_m,
+        goal_time_s=goal_seconds(goal_time, read.sport, distance_m) if goal_time else None,
         session_id=f"ses-{os.urandom(4).hex()}",
+    )
+
+
+def goal_seconds(text: str, sport: str | None, distance_m: float | None) -> int:
+    """Reads H:MM:SS. Of "1:40" and "48:30", it takes the reading that a person could race."""
+    found = re.fullmatch(r"(\d{1,3}):([0-5]\d)(?::([0-5]\d))?", text.strip(), re.ASCII)
+    if found is None:
+        raise InputError(f"write it as 1:40:00, not {text!r:.40}.", invariant="goal_time")
+    short = 60 * int(found[1]) + int(found[2])
+    readings = [60 * short + int(found[3])] if found[3] else [short, 60 * short]
+    fastest, slowest = _S_PER_KM.get(sport or "", (1, 3600))
+    low, high = (
+        (fastest * distance_m / 1000, slowest * distance_m / 1000) if distance_m else (600, inf)
+    )
+    for seconds in readings:
+        if low <= seconds <= high and not SESSION_FIELDS["goal_time_s"].problem(seconds):
+            return seconds
+    raise InputError(
+        f"nobody races that in {text.strip()}. Write hours, minutes and seconds, as 1:40:00.",
+        invariant="goal_time",
     )
 
 

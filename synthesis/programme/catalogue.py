@@ -33,9 +33,7 @@ class Workout:
 def _rungs(text: str) -> tuple[Rung, ...]:
     """Reads "3x8/2" as three efforts of 8 minutes with 2 between."""
     parts = (rung.replace("x", "/").split("/") for rung in text.split())
-    return tuple(
-        (int(n), round(60 * float(on)), round(60 * float(off))) for n, on, off in parts
-    )
+    return tuple((int(n), round(60 * float(on)), round(60 * float(off))) for n, on, off in parts)
 
 
 _SURGES = _rungs("4x1/2 5x1/2 6x1/2 8x1/1.5 10x1/1 8x2/1.5")
@@ -99,7 +97,9 @@ class Phase:
 
 PHASES = {
     "usual": Phase("Your usual training, until the first Monday"),
-    "run-walk": Phase("Running grows and walking shrinks, as your legs get used to it", builds=True),
+    "run-walk": Phase(
+        "Running grows and walking shrinks, as your legs get used to it", builds=True
+    ),
     "base": Phase(
         "Mostly easy time, with a little speed", ("surges", "steady", "hills", "steady"), 0.09, True
     ),

@@ -1,27 +1,18 @@
 """From what a person asks for to their choices, and whether the weeks get them to the race."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from domains.steps.zones import RACES
+from domains.steps.zones import RACES, Prediction
 from sources.sessions import Session
 from synthesis.programme.catalogue import PHASES
 from synthesis.programme.history import History
-from synthesis.programme.model import DAY, Choices, Week
+from synthesis.programme.model import DAY, Choices, Reach, Week
+from synthesis.programme.settings import Coach
 from synthesis.programme.targets import first_minutes, race_minutes
 from synthesis.programme.weeks import Facts
 
 # With fewer weeks than this in which to build, the long runs already done count.
 _FEW_WEEKS = 3
-
-
-@dataclass(frozen=True)
-class Reach:
-    """`share` is the longest session over the race. `shorter_m` is the longest race in reach."""
-
-    reachable: bool = True
-    share: float | None = None
-    shorter_m: float | None = None
 
 
 def choose(
@@ -74,3 +65,12 @@ def reach(choices: Choices, weeks: Sequence[Week], facts: Facts) -> Reach:
     covered_m = share * (race.distance_m or 0) * (choices.sport == "run")
     shorter = max((metres for metres in RACES if needed * metres <= covered_m), default=None)
     return Reach(share >= needed, share, shorter if share < needed else None)
+
+
+def goal_against(goal_s: int | None, predicted: Prediction | None, coach: Coach) -> str | None:
+    """Within the predicted range or slower, beyond it, or far_beyond it."""
+    if not (goal_s and predicted):
+        return None
+    if goal_s >= predicted.low_s:
+        return "within"
+    return "beyond" if goal_s >= (1 - coach.far_goal_share) * predicted.low_s else "far_beyond"

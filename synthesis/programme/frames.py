@@ -1,6 +1,6 @@
 """The programme in the graph: facts from frames, a row for each week, and its calendar rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import asdict, replace
 from datetime import date
 
@@ -9,7 +9,7 @@ import polars as pl
 from domains.signals.personal import easy_days_owed
 from domains.steps.reading import race_distance_m
 from domains.training.planned import spans
-from domains.training.schema import CALENDAR, SESSION
+from domains.training.schema import SESSION
 from sources.session_text import read_sessions
 from sources.sessions import Session
 from sources.status import Spell
@@ -33,6 +33,7 @@ PROGRAMME = pl.Schema(
 # Outside these minutes a kilometre, the distance is a watch's mistake.
 _PACES = {"run": (2.5, 15), "ride": (1, 7)}
 _LEAST_MINUTES = 3
+_IS_OURS = pl.col("session_id").str.starts_with(f"{COACH}-").fill_null(False)
 _BACK_AT = 0.7
 
 
@@ -91,7 +92,8 @@ def facts_of(
     since: date,
 ) -> Facts:
     """Enough of the past to work out the weeks from `since` on."""
-    planned = calendar.filter(pl.col("source").is_in(["calendar", "intervals_icu"]), state="planned")
+    is_own = pl.col("source").is_in(["calendar", "intervals_icu"]) & ~_IS_OURS
+    planned = calendar.filter(is_own, state="planned")
     own = [_with_distance(Session.of(row)) for row in planned.to_dicts()]
     recent = workouts.filter(pl.col("date").is_between(since - MEMORY - WEEK, today))
     return Facts(
@@ -149,22 +151,17 @@ def with_programme(calendar: pl.DataFrame, programme: pl.DataFrame) -> pl.DataFr
     """Adds its sessions, and a span for each week, within which its sport has no other."""
     if programme.is_empty():
         return calendar
-    is_ours = pl.col("source") == COACH
     sessions = programme["sessions"].explode().drop_nulls().struct.unnest()
     # The journal says only where a session was moved to, so that it still adapts.
-    changed = calendar.filter(is_ours).select("session_id", "date", "state")
+    changed = calendar.filter(_IS_OURS).select("session_id", "date", "state")
     stopped = programme["until"].max()
-    rows: Sequence[pl.DataFrame] = (
-        calendar.filter(~is_ours),
+    rows = (
         sessions.join(changed, on="session_id", how="anti").with_columns(state=pl.lit("planned")),
         changed.join(sessions.drop("date"), on="session_id").filter(pl.col("date") <= stopped),
         programme.filter((pl.col("number") > 0) | (pl.col("sessions").list.len() > 0)).select(
             "date", "until", "sport", "note", state=pl.lit("programme")
         ),
     )
-    return (
-        pl.concat(rows, how="diagonal")
-        .with_columns(pl.col("source").fill_null(COACH))
-        .select(CALENDAR.names())
-        .sort("date", maintain_order=True)
-    )
+    ours = pl.concat(rows, how="diagonal").with_columns(source=pl.lit(COACH))
+    joined = pl.concat([calendar.filter(~_IS_OURS), ours], how="diagonal")
+    return joined.sort("date", maintain_order=True)

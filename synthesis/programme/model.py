@@ -10,6 +10,8 @@ DAY, WEEK = timedelta(days=1), timedelta(days=7)
 DAY_NAMES = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 # The `source` of a programme's sessions in the calendar, and the start of their ids.
 COACH = "coach"
+# The journal's kinds of entry: a programme's choices, and a week that has begun.
+CHOSEN, BEGUN = "programme", "programme_week"
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,15 @@ class Limit:
     last: date
     share: float
     why: str
+
+
+@dataclass(frozen=True)
+class Reach:
+    """`share` is the longest session over the race. `shorter_m` is the longest race in reach."""
+
+    reachable: bool = True
+    share: float | None = None
+    shorter_m: float | None = None
 
 
 def total_minutes(sessions: Iterable[Session]) -> int:

@@ -6,9 +6,7 @@ from functools import cache
 
 from pydantic import TypeAdapter
 
-from synthesis.programme.model import Choices, Week
-
-CHOSEN, BEGUN = "programme", "programme_week"
+from synthesis.programme.model import CHOSEN, Choices, Week
 
 
 @cache

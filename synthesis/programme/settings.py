@@ -41,6 +41,9 @@ class Coach(Section):
         default=0.59, ge=0.3, le=0.8, description="The last seven days' most, of the biggest week"
     )
     race_week_longest_min: int = Field(default=60, ge=20, le=180)
+    far_goal_share: float = Field(
+        default=0.06, ge=0, le=0.5, description="A goal this much faster than the range is too far"
+    )
 
     def long_share(self, sessions: int) -> float:
         shares = {1: 1.0, 2: self.long_share_of_two, 3: self.long_share_of_three}

@@ -123,15 +123,14 @@ class _Planner:
         self.real = History(facts.done, sport, min(self.history.day, facts.next_day(sport)))
         self.pace = self.real.minutes_per_m
         self.maker = Maker(sport, self.pace if sport == "run" else None, distance(facts.units))
-        self.coming = [each for each in done if each.date in self.dates and each.sport == sport]
         near = (self.monday - _RECOVERY_DAYS * DAY, self.monday + 2 * WEEK)
         self.own = [each for each in facts.own if near[0] <= each.date < near[1]]
         self.fixed = [
             _assumed(s, self.real) for s in self.own if s.sport == sport and s.date in self.dates
         ]
         self.races = [e for e in (*self.history.since(_RECOVERY_DAYS), *self.fixed) if e.race]
-        sessions = sum(each.date >= choices.start for each in done if each.sport == sport and each.date < self.monday)
-        self.rung = sessions // min(3, len(choices.days)) if choices.run_walk else len(RUN_WALK)
+        climbed = len(self.history.own) // min(3, len(choices.days))
+        self.rung = climbed if choices.run_walk else len(RUN_WALK) + 1
 
     def week(self) -> Week:
         phase = self._phase()
@@ -171,11 +170,18 @@ class _Planner:
             return [], ()
         days, long_day = history.habit(self.coach.regular_sessions)
         longs = [
-            max((e.minutes for e in history.since(28) if (history.day - e.date).days // 7 == n), default=0)
+            max(
+                (e.minutes for e in history.since(28) if (history.day - e.date).days // 7 == n),
+                default=0,
+            )
             for n in range(4)
         ]
         brief = self._brief("usual", Target(usual, median(longs), is_easy=True), days, long_day)
-        room = 1.05 * usual - history.week(self.monday) - sum(e.minutes for e in self.fixed if e.date >= history.day)
+        room = (
+            1.05 * usual
+            - history.week(self.monday)
+            - sum(e.minutes for e in self.fixed if e.date >= history.day)
+        )
         for share in (1, 0.85, 0.7, 0.5):
             smaller = replace(brief, minutes=usual * share, long_minutes=brief.long_minutes * share)
             found = [s for s in lay_out(smaller, self.maker, self.coach) if s.date >= history.day]
@@ -185,7 +191,9 @@ class _Planner:
 
     def _whole_week(self, phase: str) -> tuple[list[Session], tuple[str, ...]]:
         choices, coach = self.choices, self.coach
-        aim = targets.target(choices, phase, self.earlier, self.history, self.real, self.pace, coach)
+        aim = targets.target(
+            choices, phase, self.earlier, self.history, self.real, self.pace, coach
+        )
         brief = self._brief(phase, aim, choices.days, choices.long_day)
         if self.number == 1 and brief.most:
             # This is the biggest week, so its own size sets what the taper may hold.
@@ -198,7 +206,9 @@ class _Planner:
             brief = replace(brief, minutes=int(0.96 * brief.minutes))
             sessions = lay_out(brief, self.maker, coach)
             why = (*aim.why, "It is held back, so that your load stays near your usual.")
-        if total_minutes(sessions) < 0.85 * brief.minutes and (PHASES[phase].builds or self.number == 1 and not brief.most):
+        if total_minutes(sessions) < 0.85 * brief.minutes and (
+            PHASES[phase].builds or self.number == 1 and not brief.most
+        ):
             why += ("More would make a session too long. Another day a week would give it room.",)
         return sessions, why
 
@@ -226,7 +236,9 @@ class _Planner:
             minutes = min(by_days, minutes - taken - min(long, minutes / 2))
         easy_only = frozenset(day for day in free if self._is_easy_only(day))
         has_long = any(
-            s.sport == self.choices.sport and s.intensity in ("long", "race") and s.date in self.dates
+            s.sport == self.choices.sport
+            and s.intensity in ("long", "race")
+            and s.date in self.dates
             for s in self.own
         )
         race = self.choices.race
@@ -245,7 +257,9 @@ class _Planner:
             most,
             max(longs, key=lambda day: (day.weekday() == long_day, day), default=None),
             easy_only,
-            frozenset(day for day in free if any(set(s.muscles) & set(LEGS) for s in self._on(day - DAY))),
+            frozenset(
+                day for day in free if any(set(s.muscles) & set(LEGS) for s in self._on(day - DAY))
+            ),
             () if aim.is_easy else self._workouts(phase, len(free), aim.minutes),
             PHASES[phase].work,
             _FIRST_WORK_MIN[self.choices.sport] * (1 + 0.1 * self.number),
@@ -287,7 +301,9 @@ class _Planner:
             or any(near.weekday() in self.real.outing_days for near in beside)
             or bool(big and yesterday > 1.05 * big)
             or any(s.is_race and -2 <= (s.date - day).days <= 2 for s in self.own)
-            or any(needs_recovery(r) and 0 < (day - r.date).days <= _RECOVERY_DAYS for r in self.races)
+            or any(
+                needs_recovery(r) and 0 < (day - r.date).days <= _RECOVERY_DAYS for r in self.races
+            )
         )
 
     def _longest(self, day: date) -> float:
@@ -323,7 +339,7 @@ class _Planner:
         return dict.fromkeys((day for day in eves if day in free), _SHAKE_OUT_MIN) | most
 
     def _workouts(self, phase: str, days: int, minutes: float) -> tuple[Workout, ...]:
-        if self.rung <= len(RUN_WALK) and self.choices.run_walk:
+        if self.rung <= len(RUN_WALK):
             return ()
         race_m = self.choices.race.distance_m if self.choices.race else None
         suited = [

@@ -38,6 +38,8 @@ def add(
     load: Annotated[float | None, typer.Option(help="Default: your usual, as an estimate.")] = None,
     title: Annotated[str | None, typer.Option(help="What you call it.")] = None,
     priority: Annotated[Priority | None, typer.Option(help="A race's. A is tapered for.")] = None,
+    distance_km: Annotated[float | None, typer.Option(help="Default: by its title.")] = None,
+    goal_time: Annotated[str | None, typer.Option(metavar="H:MM:SS", help="A race's.")] = None,
 ) -> Reply:
     """Plan a session, a race or a rest day. An agent's is a suggestion until you accept it.
 
@@ -52,15 +54,17 @@ def add(
         load=load,
         title=title,
         priority=priority,
+        distance_m=None if distance_km is None else 1000 * distance_km,
+        goal_time=goal_time,
     )
     change = actions.add(home, session)
     more = [] if change.suggestion_id else [f"Its id is {session.session_id}."]
     if session.is_race and not priority:
-        more.append("For a taper before it, a race needs --priority A.")
-    if session.is_race and not (session.minutes or session.load):
-        more.append(
-            "With no --minutes, it counts as one of your longer workouts, whatever its name."
-        )
+        more.append("For a taper or a programme before it, a race needs --priority A.")
+    if session.priority == "A" and session.sport in ("run", "ride"):
+        more.append("`hai coach draft` plans the weeks up to it.")
+    if session.is_race and not (session.minutes or session.load or session.distance_m):
+        more.append("With no --distance-km or --minutes, it counts as one of your longer workouts.")
     return _reply(change, " ".join(more))
 
 
