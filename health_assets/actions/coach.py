@@ -10,13 +10,16 @@ import polars as pl
 from domains.steps.frame import zones_on
 from domains.steps.zones import RACES
 from domains.training import words
-from domains.training.planned import spans
+from domains.training.planned import frame_of, spans
 from health_assets.base import clock
 from health_assets.base.home import Home
 from health_assets.ledger import calendar, programme
 from health_assets.ledger.agent import refuse_agent
 from health_assets.ledger.submitter import Submitter
+from health_assets.pipeline.loop import run_stages
+from health_assets.pipeline.model import Run
 from health_assets.pipeline.refresh import fresh_store, refresh
+from health_assets.pipeline.stages import STAGES
 from health_assets.plans.coach import SPORTS, Ask, Outline
 from health_assets.settings.load import load_settings
 from health_assets.store import tables
@@ -26,9 +29,9 @@ from sources.errors import InputError, NotFoundError
 from sources.sessions import Session
 from synthesis.programme import records
 from synthesis.programme.draft import choose, goal_against, reach
-from synthesis.programme.frames import facts_of, following_its_race
+from synthesis.programme.frames import facts_of, following_its_race, weeks_frame, with_programme
 from synthesis.programme.history import MEMORY
-from synthesis.programme.model import CHOSEN, DAY, WEEK, Choices, Week
+from synthesis.programme.model import CHOSEN, COACH, DAY, WEEK, Choices, Week
 from synthesis.programme.weeks import Facts, weeks
 
 _LEAST_NOTICE = 2 * WEEK
@@ -69,6 +72,25 @@ def under_way(store: Store) -> Outline | None:
             if found[-1].start + WEEK > today:
                 return _outline(store, choices, found, facts)
     return None
+
+
+def projected(store: Store, outline: Outline) -> pl.DataFrame:
+    """The `ahead` table as it would be, if the draft were accepted and followed."""
+    choices, today = outline.choices, outline.today
+    run = Run(load_settings(store.home), today, today)
+    own = tables.read(store, "calendar").filter(
+        pl.col("source").ne_missing(COACH) | (pl.col("date") <= today)
+    )
+    if choices.race:
+        race = frame_of([choices.race]).with_columns(
+            source=pl.lit("calendar"), state=pl.lit("planned")
+        )
+        others = own.filter(pl.col("session_id").ne_missing(choices.race.session_id))
+        own = pl.concat([others, race], how="diagonal")
+    inputs = {name for stage in ("sessions", "ahead") for name in STAGES[stage].inputs}
+    given = {name: tables.read(store, name) for name in inputs - {"calendar", "sessions"}}
+    given["calendar"] = with_programme(own, weeks_frame(choices, outline.weeks, {}, today))
+    return run_stages(store, run, "ahead", given=given)["ahead"]
 
 
 def accept(home: Home, name: str) -> Outline:

@@ -1,6 +1,5 @@
 """A draft and a programme, as words and as JSON."""
 
-import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from datetime import date
@@ -12,7 +11,7 @@ from domains.steps.zones import RACES
 from domains.training import words
 from domains.wording import counted
 from health_assets.base.output import columns, to_json
-from health_assets.plans.ahead_text import short_day
+from health_assets.plans.ahead_text import short_day, wrapped
 from health_assets.plans.coach import Outline
 from sources.sessions import Session
 from sources.units import distance
@@ -93,6 +92,16 @@ def described(session: Session, outline: Outline) -> str:
     return f"{session.title}: {step_words.phrase(steps, outline.units)}"
 
 
+def steps_text(session: Session, outline: Outline) -> str:
+    steps = with_targets(session.steps, session.sport, outline.zones)
+    between = step_words.outline(steps, session.sport, outline.units)
+    return f"{step_words.phrase(steps, outline.units)}. {between}".rstrip()
+
+
+def time_of(week: Week) -> str:
+    return words.hours_and_minutes(week.minutes)
+
+
 def longest(week: Week, outline: Outline) -> str:
     top = max(week.sessions, key=lambda each: each.minutes or 0, default=None)
     if top and top.distance_m:
@@ -108,7 +117,7 @@ def draft_text(outline: Outline, width: int | None) -> str:
     rows = [("Week", "From", "Phase", "Time", "Longest", "Workouts")] + [
         (
             *(str(week.number), short_day(week.start)[4:], week.phase),
-            *(words.hours_and_minutes(week.minutes), longest(week, outline), workouts(week)),
+            *(time_of(week), longest(week, outline), workouts(week)),
         )
         for week in outline.whole_weeks
     ]
@@ -116,11 +125,11 @@ def draft_text(outline: Outline, width: int | None) -> str:
     later = "Later weeks adapt to what you do. Nothing is saved yet"
     later += ", and this would replace your programme" * outline.replaces
     parts = [
-        _wrapped(f"{title(outline)}. {days_line(outline)}", width),
-        *(_wrapped(note, width) for note in notes(outline)),
+        wrapped(f"{title(outline)}. {days_line(outline)}", width),
+        *(wrapped(note, width) for note in notes(outline)),
         columns(rows),
         *(_week_text(week, outline, width) for week in first),
-        _wrapped(f"{later}. To start:", width) + f"\n  hai coach accept {outline.choices.id}",
+        wrapped(f"{later}. To start:", width) + f"\n  hai coach accept {outline.choices.id}",
     ]
     return "\n\n".join(parts)
 
@@ -132,18 +141,14 @@ def near_weeks(outline: Outline) -> list[Week]:
 
 def show_text(outline: Outline, width: int | None) -> str:
     weeks = (_week_text(week, outline, width) for week in near_weeks(outline))
-    told = (_wrapped(each, width) for each in (f"{title(outline)}.", *notes(outline)))
+    told = (wrapped(each, width) for each in (f"{title(outline)}.", *notes(outline)))
     return "\n\n".join((*told, *weeks))
 
 
 def _week_text(week: Week, outline: Outline, width: int | None) -> str:
-    heading = f"{week.note}: {words.hours_and_minutes(week.minutes)}. " * bool(week.number)
+    heading = f"{week.note}: {time_of(week)}. " * bool(week.number)
     rows = [(short_day(each.date), described(each, outline)) for each in week.sessions]
-    return "\n".join((_wrapped(heading + " ".join(why(week)), width), columns(rows, "  "))).rstrip()
-
-
-def _wrapped(text: str, width: int | None) -> str:
-    return textwrap.fill(text, width) if width else text
+    return "\n".join((wrapped(heading + " ".join(why(week)), width), columns(rows, "  "))).rstrip()
 
 
 def draft_json(outline: Outline, room_bytes: int | None = None) -> Json:

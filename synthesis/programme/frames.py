@@ -1,6 +1,6 @@
 """The programme in the graph: facts from frames, a row for each week, and its calendar rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, replace
 from datetime import date
 
@@ -45,7 +45,7 @@ def programme(
     today: date,
 ) -> pl.DataFrame:
     """A row for each week of every programme. One that has ended keeps its journaled weeks."""
-    rows = []
+    frames = [pl.DataFrame(schema=PROGRAMME)]
     for choices, begun in records.programmes(journaled.select("kind", "data").rows()):
         found = list(begun.values())
         if choices.until is None:
@@ -53,7 +53,14 @@ def programme(
             facts = facts_of(choices.sport, calendar, workouts, settings, today, since)
             choices = following_its_race(choices, facts)  # noqa: PLW2901
             found = weeks(choices, facts, begun)
-        rows += [_row(choices, week, begun.get(week.start), today) for week in found]
+        frames.append(weeks_frame(choices, found, begun, today))
+    return pl.concat(frames)
+
+
+def weeks_frame(
+    choices: Choices, found: Iterable[Week], begun: Mapping[date, Week], today: date
+) -> pl.DataFrame:
+    rows = [_row(choices, week, begun.get(week.start), today) for week in found]
     return pl.DataFrame(rows, schema=PROGRAMME).filter(pl.col("date") <= pl.col("until"))
 
 
