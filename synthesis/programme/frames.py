@@ -105,7 +105,7 @@ def facts_of(
     recent = workouts.filter(pl.col("date").is_between(since - MEMORY - WEEK, today))
     return Facts(
         today,
-        with_races(_done(recent, sport, today), (each for each in own if each.is_race)),
+        with_races(done_in(recent, sport, today), (each for each in own if each.is_race)),
         own,
         {day: read_sessions(text, today) for day, (_, text) in enumerate(settings.week) if text},
         [limit for spell in spans(calendar) for limit in _limits(spell, sport, today)],
@@ -120,7 +120,7 @@ def _with_distance(session: Session) -> Session:
     return replace(session, distance_m=session.distance_m or named or None)
 
 
-def _done(workouts: pl.DataFrame, sport: str, today: date) -> list[Done]:
+def done_in(workouts: pl.DataFrame, sport: str, today: date) -> list[Done]:
     """A workout with a distance and no time takes the person's usual pace."""
     is_own, metres = pl.col("sport") == sport, pl.col("distance_m")
     timed = pl.when(pl.col("duration_s") > 0).then(pl.col("duration_s") / 60)

@@ -1,9 +1,8 @@
 """Fills a home with the invented athlete: a watch, two logging apps, check-ins and settings."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
-from typing import Any
 
 from domains.settings import Week
 from health_assets.actions.demo.story import HABIT, WEEK, StoryDay, story
@@ -16,6 +15,8 @@ from sources.feeds import Feed
 from sources.fields import Value
 from sources.frames import collect
 from sources.records import Day, LiftSet, Record, Workout
+from sources.sessions import Session
+from synthesis.programme.history import Done
 
 
 @dataclass(frozen=True)
@@ -48,17 +49,32 @@ _LIFTS = {
 _TARGETS = {"calorie_target_kcal": 2700, "protein_target_g": 130}
 
 
-def write_history(home: Home, today: date, days: int = 90) -> None:
-    """The last of the `days` is today, of which only the morning has happened."""
+def write_history(home: Home, today: date, days: int = 90, coached: Sequence[Session] = ()) -> None:
+    """The last of the `days` is today, of which only the morning has happened.
+
+    The athlete follows the `coached` sessions, which lie on their usual running days.
+    """
     weekdays = list(Week.model_fields)
     week = {weekdays[(today.weekday() + ahead) % 7]: plan for ahead, plan in enumerate(WEEK)}
     change(home, {"week": week, "classify": {"nutrition": {"targets": _TARGETS}}})
-    told = story(today, days)
+    minutes = {session.date: session.minutes for session in coached}
+    told = [replace(day, coached_min=minutes.get(day.date)) for day in story(today, days)]
     for source, records_of in (("garmin", _watch), ("hevy", _sets), ("cronometer", _food)):
         records = (record for day in told for record in records_of(day))
         raw.add(home, collect(Feed(source, "demo"), records, today))
     with open_store(home) as store:
         store.append(*(entry for day in told for entry in _entries(day)))
+
+
+def usual_runs(first: date, last: date, today: date) -> list[Done]:
+    """The athlete's runs on those days, less their noise."""
+    days = (first + timedelta(n) for n in range((last - first).days + 1))
+    runs = ((day, _RUNS.get(WEEK[(day - today).days % 7])) for day in days)
+    return [
+        Done(day, "run", run.minutes, 1000 * run.minutes / run.min_per_km, run.minutes)
+        for day, run in runs
+        if run
+    ]
 
 
 def _watch(day: StoryDay) -> Iterator[Record]:
@@ -96,6 +112,7 @@ def _workouts(day: StoryDay) -> Iterator[Workout]:
         yield Workout(start, "strength", round(noise(2700, 150)), average_hr=round(noise(108, 3)))
     elif run := _RUNS.get(day.plan):
         minutes = run.minutes * noise(1, 0.04) * (_CAMP_FACTOR if day.at_camp else 1)
+        minutes = day.coached_min or minutes
         yield Workout(
             start,
             "run",
@@ -131,7 +148,7 @@ def _food(day: StoryDay) -> Iterator[Record]:
 
 
 def _entries(day: StoryDay) -> Iterator[Entry]:
-    def entry(kind: str, hour: int, **data: Any) -> Entry:
+    def entry(kind: str, hour: int, **data: object) -> Entry:
         recorded_at = datetime.combine(day.date, time(hour)).astimezone().isoformat()
         return Entry(f"{kind}_{day.date}_demo", kind, day.date, data, recorded_at=recorded_at)
 
@@ -139,8 +156,7 @@ def _entries(day: StoryDay) -> Iterator[Entry]:
     check_in = {
         "soreness": "moderate" if day.at_camp else "low",
         "energy": "low" if day.bad_night else "moderate" if tired or day.at_camp else "high",
-        "planned_session_type": day.plan,
-    }
+    } | ({} if day.coached_min else {"planned_session_type": day.plan})
     yield entry("readiness", 7, values=check_in)
     stress = 4 if day.bad_night else 2 if day.is_today else day.dice.choice((1, 2, 2))
     yield entry("stress", 7, values={"manual_stress_score": stress}, tags=[])

@@ -18,14 +18,8 @@ WEEK = (
     "strength_lower",
     "easy_z2",
 )
-# The calendar, over the usual week: days from today, sport, title and minutes.
-AHEAD = (
-    (0, "run", "4x4 intervals", 55),
-    (12, "rest", None, None),
-    (14, "rest", None, None),
-    (15, "walk", "Easy walk", 40),
-)
-RACE_IN_DAYS = 13
+# Today lies in this week of a programme of so many.
+PROGRAMME_WEEK, PROGRAMME_WEEKS = 4, 10
 HABIT = "alcohol"
 
 _CYCLE_DAYS = 91
@@ -48,6 +42,8 @@ class StoryDay:
     hrv_ms: float
     resting_hr: float
     dice: Random
+    # The length of the day's run, where a programme sets it.
+    coached_min: int | None = None
 
 
 def story(today: date, days: int) -> list[StoryDay]:
