@@ -32,7 +32,7 @@ def followed(done: Sequence[Done], sessions: Sequence[Session]) -> list[Done]:
 def breaches(
     choices: Choices, planned: Sequence[Week], before: Sequence[Done], done: Sequence[Done]
 ) -> Iterator[str]:
-    """`before` is what was on record for the first week, and `done` all that was done in the end."""
+    """`before` was on record for the first week, and `done` is all that was done in the end."""
     whole = [week for week in planned if week.number]
     own = [each for each in done if each.sport == choices.sport]
     yield from _first_week(choices, whole[0], before)

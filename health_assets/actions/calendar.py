@@ -15,8 +15,9 @@ from health_assets.pipeline.refresh import refresh
 from health_assets.plans import ahead
 from health_assets.store.database import Store, open_store
 from sources.errors import InputError, NotFoundError
+from sources.session_text import read_session
 from sources.sessions import Session
-from synthesis.ahead.model import Suggestion
+from synthesis.ahead.model import Resize, Suggestion
 
 _AGENT = "claude_agent_v1"
 
@@ -154,12 +155,8 @@ def _suggestion(store: Store, name: str) -> Suggestion | None:
 
 
 def _changes(store: Store, suggestion: Suggestion) -> list[Held]:
-    if suggestion.kind in ("ramp", "taper"):
-        olds = ((_find(store, each.session_id), each) for each in suggestion.resizes)
-        return [
-            replace(old, session=replace(old.session, minutes=new.minutes, load=new.load))
-            for old, new in olds
-        ]
+    if suggestion.resizes:
+        return [_resized(_find(store, each.session_id), each) for each in suggestion.resizes]
     if suggestion.kind in ("add", "change"):
         [session] = (a.session for a in calendar.asked(store) if a.id == suggestion.id)
         old = calendar.held(store).get(session.session_id, Held(session))
@@ -169,6 +166,16 @@ def _changes(store: Store, suggestion: Suggestion) -> list[Held]:
         return [replace(old, removed=True)]
     to = suggestion.to_date
     return [calendar.moved(old, to, clock.today(store.home))] if to else []
+
+
+def _resized(old: Held, new: Resize) -> Held:
+    """A title that gave the old distance, as "long run 16k", would now be wrong."""
+    was = old.session
+    session = replace(was, minutes=new.minutes, load=new.load)
+    if new.distance_m:
+        title = None if read_session(was.title or "", was.date).distance_m else was.title
+        session = replace(session, distance_m=new.distance_m, title=title, steps=())
+    return replace(old, session=session)
 
 
 def _accepted(suggestion: Suggestion, changes: list[Held], today: date) -> str:

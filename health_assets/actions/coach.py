@@ -8,6 +8,7 @@ from datetime import date
 import polars as pl
 
 from domains.steps.frame import zones_on
+from domains.steps.reading import race_distance_m
 from domains.steps.zones import RACES
 from domains.training import words
 from domains.training.planned import frame_of, spans
@@ -37,14 +38,18 @@ from synthesis.programme.weeks import Facts, weeks
 _LEAST_NOTICE = 2 * WEEK
 _WEEKS_TO_AN_UNDATED_RACE = 12
 _MOST_TITLE_CHARS = 80
+# These give a distance, and are no title.
+_PLAIN_NAMES = ("half", "half marathon", "marathon", "5k", "10k", "5 km", "10 km")
 
 
 def draft(store: Store, ask: Ask) -> Outline:
     """The tables must be fresh. The id holds for the day, and until the data or settings change."""
     today, running = clock.today(store.home), under_way(store)
     _check(ask)
-    ask = replace(ask, sport=ask.sport or _likely_sport(store, today, ask))
-    sport = ask.sport or SPORTS[0]
+    sport = ask.sport or _likely_sport(store, today, ask)
+    ask = replace(ask, sport=sport)
+    if (plain := (ask.title or "").lower()) in _PLAIN_NAMES:
+        ask = replace(ask, title=None, distance_m=ask.distance_m or race_distance_m(plain))
     _check_not_injured(store, sport, today)
     facts = _facts(store, sport, today)
     if race := _race(ask, sport, facts):
@@ -55,8 +60,6 @@ def draft(store: Store, ask: Ask) -> Outline:
         choices = replace(choices, run_walk=True)
     found = weeks(choices, facts)
     digest = hashlib.sha256(repr((choices, found, facts.done)).encode()).hexdigest()[:6]
-    if ask.title in map(_race_title, RACES) and race:
-        ask = replace(ask, title=None, distance_m=race.distance_m)
     outline = _outline(store, replace(choices, id=ask.id(digest)), found, facts)
     return replace(outline, replaces=running is not None)
 
@@ -153,7 +156,7 @@ def _outline(store: Store, choices: Choices, found: list[Week], facts: Facts) ->
     zones = zones_on(tables.read(store, "zones", today, today), today)
     is_a_run = race and race.sport == "run" and race.distance_m
     predicted = zones.predicted(is_a_run) if is_a_run else None
-    goal = goal_against(race and race.goal_time_s, predicted, facts.coach)
+    goal = goal_against(race.goal_time_s if race else None, predicted, facts.coach)
     reached = reach(choices, found, facts)
     return Outline(today, choices, found, reached, zones, facts.units, predicted, goal)
 
@@ -194,11 +197,7 @@ def _check_not_injured(store: Store, sport: str, today: date) -> None:
 
 def _likely_sport(store: Store, today: date, ask: Ask) -> str:
     """That of the race, else the one with more days of late, running's counted twice."""
-    if (
-        ask.title
-        and calendar.new_session(today, today, "run", title=ask.title, priority="A").distance_m
-        in RACES
-    ):
+    if race_distance_m(ask.title or ""):
         return "run"
     races = tables.read(store, "calendar", today).filter(
         pl.col("sport").is_in(SPORTS), state="planned", priority="A"
@@ -210,44 +209,36 @@ def _likely_sport(store: Store, today: date, ask: Ask) -> str:
 
 
 def _race(ask: Ask, sport: str, facts: Facts) -> Session | None:
-    """The race that is asked for, else the calendar's next A race. One may amend the other."""
-    today = facts.today
-    races = [s for s in facts.own if s.is_race and s.sport == sport and s.date > today]
+    """The race that is asked for, else the calendar's next A race."""
+    races = [s for s in facts.own if s.is_race and s.sport == sport and s.date > facts.today]
     race = next((each for each in races if each.priority == "A"), None)
     if ask.race_date or ask.title or ask.distance_m is not None:
-        monday = today + (7 - today.weekday()) * DAY
-        day = ask.race_date or monday + (ask.weeks or _WEEKS_TO_AN_UNDATED_RACE) * WEEK - DAY
-        named = calendar.new_session(
-            day, today, sport, title=ask.title, priority="A", distance_m=ask.distance_m
-        )
-        if ask.race_date or (race and race.distance_m not in (None, named.distance_m)):
-            race = next((each for each in races if each.date == day), None)
-        race = race or replace(named, session_id=f"race-{sport}-{day}", minutes=None)
-        metres = named.distance_m or race.distance_m
-        is_plain = ask.title is None or ask.title.lower() in _PLAIN_NAMES
-        title = (race.title != named.title and race.title) or _race_title(metres)
-        race = replace(
-            race, title=title if is_plain else named.title, distance_m=metres, priority="A"
-        )
+        race = _named_race(ask, sport, races, race, facts.today)
+    if race:
+        _check_race(race, facts.today, is_named=race not in races)
+    if not ask.goal_time:
+        return race
     if race is None:
-        if ask.goal_time:
-            raise InputError(
-                "a goal needs a race. Name one, as --race half.", invariant="goal_time"
-            )
-        return None
-    _check_race(race, today, is_named=race not in facts.own)
-    if ask.goal_time:
-        return replace(
-            race, goal_time_s=calendar.goal_seconds(ask.goal_time, sport, race.distance_m)
-        )
-    return race
+        raise InputError("a goal needs a race. Name one, as half or 10k.", invariant="goal_time")
+    return replace(race, goal_time_s=calendar.goal_seconds(ask.goal_time, sport, race.distance_m))
 
 
-_PLAIN_NAMES = ("half", "half marathon", "marathon", "5k", "10k", "5 km", "10 km")
-
-
-def _race_title(metres: float | None) -> str:
-    return RACES.get(metres or 0, "race").capitalize()
+def _named_race(
+    ask: Ask, sport: str, races: list[Session], next_a: Session | None, today: date
+) -> Session:
+    """It is the calendar's own, if that has one on the day or, with no day, of that distance."""
+    sunday = today + (6 - today.weekday()) * DAY
+    day = ask.race_date or sunday + (ask.weeks or _WEEKS_TO_AN_UNDATED_RACE) * WEEK
+    new = calendar.new_session(
+        day, today, sport, title=ask.title, priority="A", distance_m=ask.distance_m
+    )
+    if next_a and not ask.race_date and next_a.distance_m in (None, new.distance_m):
+        day = next_a.date
+    blank = Session(day, sport, "race", session_id=f"race-{sport}-{day}")
+    old = next((each for each in races if each.date == day), blank)
+    metres = new.distance_m or old.distance_m
+    title = new.title or old.title or RACES.get(metres or 0, "race").capitalize()
+    return replace(old, title=title, distance_m=metres, priority="A")
 
 
 def _check_race(race: Session, today: date, *, is_named: bool) -> None:

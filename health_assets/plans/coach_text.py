@@ -67,20 +67,15 @@ def _goal(outline: Outline) -> Iterator[str]:
         return
     span = f"{clock(predicted.low_s)} to {clock(predicted.high_s)}"
     said = f"Your runs so far predict {clock(predicted.seconds)} ({span})."
-    goal = f"Your goal of {clock(race.goal_time_s or 0)}"
-    yield (
-        said
-        + {
-            None: "",
-            "within": f" {goal} is within reach.",
-            "beyond": f" {goal} is faster than that range, so it needs these weeks to go well.",
-            "far_beyond": (
-                f" {goal} is far beyond that, and training harder would not close the gap in time. "
-                f"The paces follow your fitness. Aim for about {clock(predicted.low_s // 60 * 60)}, "
-                "or keep the goal for a later race."
-            ),
-        }[outline.goal]
-    )
+    verdicts = {
+        "within": "is within reach.",
+        "beyond": "is faster than that range, so it needs these weeks to go well.",
+        "far_beyond": "is far beyond that, and harder training would not close the gap in time. "
+        f"The paces follow your fitness. Aim for about {clock(predicted.low_s // 60 * 60)}, or "
+        "keep the goal for a later race.",
+    }
+    goal = outline.goal and f" Your goal of {clock(race.goal_time_s or 0)} {verdicts[outline.goal]}"
+    yield said + (goal or "")
 
 
 def why(week: Week) -> list[str]:

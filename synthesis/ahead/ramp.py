@@ -11,6 +11,7 @@ from domains.training import words
 from domains.wording import counted, number, times_usual
 from synthesis.ahead.curve import Projection
 from synthesis.ahead.model import Suggestion, Tracked, resized, suggestion_id
+from synthesis.programme.model import COACH
 from synthesis.settings import SynthesisSettings
 
 LOOKS_AHEAD = timedelta(days=28)
@@ -28,6 +29,7 @@ def ramp(
     today = projection.today
     loads = loads.filter(pl.col("date") <= today + LOOKS_AHEAD)
     coming = [s for s in sessions if s.is_coming and s.expected_load and not s.is_race]
+    coming = [session for session in coming if session.source != COACH]
     races = [session.date for session in sessions if session.is_race]
 
     def tripped(cut: Sequence[Tracked] = (), percent: int = 0) -> dict[date, float]:

@@ -9,6 +9,7 @@ from domains.training import words
 from domains.wording import number
 from sources.sessions import EVE_MINUTES
 from synthesis.ahead.model import Resize, Suggestion, Tracked, resized, suggestion_id
+from synthesis.programme.model import COACH
 
 # Bosquet et al. 2007: about two weeks, with volume down by 41-60%.
 WITHIN = timedelta(days=14)
@@ -32,6 +33,8 @@ def taper(
     if (race := next(races, None)) is None:
         return None
     coming = [s for s in sessions if s.is_coming and s.date < race.date and not s.is_race]
+    if any(session.source == COACH for session in coming):
+        return None  # A programme has its own taper.
     begins, week_begins = race.date - WITHIN, race.date - _WEEK
     last_week = [session for session in coming if session.date >= week_begins]
     earlier = [session for session in coming if session.date < week_begins]

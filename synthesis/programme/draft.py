@@ -1,6 +1,7 @@
 """From what a person asks for to their choices, and whether the weeks get them to the race."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from domains.steps.zones import RACES, Prediction
 from sources.sessions import Session
@@ -34,7 +35,7 @@ def choose(
             days = (*(day for day in days if day != usual_long), long_day)
     if long_day is None:
         long_day = usual_long if usual_long in days else max(days)
-    return Choices(
+    choices = Choices(
         sport,
         tuple(sorted({*days})),
         long_day,
@@ -44,6 +45,7 @@ def choose(
         sport == "run" and not history.own,
         race,
     )
+    return replace(choices, weeks=choices.length)
 
 
 def reach(choices: Choices, weeks: Sequence[Week], facts: Facts) -> Reach:

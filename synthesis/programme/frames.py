@@ -11,7 +11,7 @@ from domains.steps.reading import race_distance_m
 from domains.training.planned import spans
 from domains.training.schema import SESSION
 from sources.session_text import read_sessions
-from sources.sessions import Session
+from sources.sessions import MAX_DAYS_AWAY, Session
 from sources.status import Spell
 from synthesis.programme import records
 from synthesis.programme.history import MEMORY, Done, with_races
@@ -51,7 +51,7 @@ def programme(
         if choices.until is None:
             since = min(today, max(begun, default=choices.start))
             facts = facts_of(choices.sport, calendar, workouts, settings, today, since)
-            choices = following_its_race(choices, facts)  # noqa: PLW2901
+            choices = following_its_race(choices, facts)
             found = weeks(choices, facts, begun)
         frames.append(weeks_frame(choices, found, begun, today))
     return pl.concat(frames)
@@ -100,9 +100,11 @@ def facts_of(
 ) -> Facts:
     """Enough of the past to work out the weeks from `since` on."""
     is_own = pl.col("source").is_in(["calendar", "intervals_icu"]) & ~_IS_OURS
-    planned = calendar.filter(is_own, state="planned")
+    first, last = since - MEMORY - WEEK, since + MAX_DAYS_AWAY * DAY + 3 * WEEK
+    near = pl.col("date").is_between(first, last)
+    planned = calendar.filter(is_own, near, state="planned")
     own = [_with_distance(Session.of(row)) for row in planned.to_dicts()]
-    recent = workouts.filter(pl.col("date").is_between(since - MEMORY - WEEK, today))
+    recent = workouts.filter(near, pl.col("date") <= today)
     return Facts(
         today,
         with_races(done_in(recent, sport, today), (each for each in own if each.is_race)),

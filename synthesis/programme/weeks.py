@@ -6,7 +6,6 @@ For weeks ahead, the sessions between now and then are taken as done.
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
-from statistics import median
 
 from domains.steps.zones import RACES
 from sources.catalogue import LEGS
@@ -57,7 +56,9 @@ def weeks(choices: Choices, facts: Facts, begun: Mapping[date, Week] | None = No
 
     A week stays open on its Monday, when Sunday's run may only just arrive.
     """
-    now, found = facts.next_day(choices.sport), []
+    now = facts.next_day(choices.sport)
+    found: list[Week] = []
+    begun = begun or {}
     known = History(facts.done, choices.sport, now)
     done = [*facts.done]
     done += (_assumed(s, known) for s in facts.own if s.date >= now and s.sport == choices.sport)
@@ -65,16 +66,20 @@ def weeks(choices: Choices, facts: Facts, begun: Mapping[date, Week] | None = No
     first = 0 if choices.start < choices.first_monday else 1
     for number in range(first, choices.length + (3 if recovers else 1)):
         monday = choices.monday(number)
-        week = (begun or {}).get(monday)
+        week = begun.get(monday)
         if week is None or monday >= facts.today:
             week = _Planner(choices, facts, done, found, number).week()
         found.append(_within_limits(week, facts, now) if monday + WEEK > facts.today else week)
         done += (Done.of(s, s.minutes or 0) for s in found[-1].sessions if s.date >= now)
-    return found
+    # A race that was moved earlier takes no past week with it.
+    return [
+        *found,
+        *(w for day, w in begun.items() if found[-1].start < day < facts.today - 6 * DAY),
+    ]
 
 
 def _assumed(session: Session, history: History) -> Done:
-    """A person's own session counts as time, and never as a longest run that they have yet to do."""
+    """A person's own session counts as time, and not as a longest run until it is done."""
     by_pace = (session.distance_m or 0) * (history.minutes_per_m or 0.006)
     minutes = session.minutes or (session.goal_time_s or 0) / 60 or by_pace or _UNSIZED_MIN
     done = Done.of(session, minutes)
@@ -125,9 +130,8 @@ class _Planner:
         self.maker = Maker(sport, self.pace if sport == "run" else None, distance(facts.units))
         near = (self.monday - _RECOVERY_DAYS * DAY, self.monday + 2 * WEEK)
         self.own = [each for each in facts.own if near[0] <= each.date < near[1]]
-        self.fixed = [
-            _assumed(s, self.real) for s in self.own if s.sport == sport and s.date in self.dates
-        ]
+        self.own_in_sport = [s for s in self.own if s.sport == sport and s.date in self.dates]
+        self.fixed = [_assumed(session, self.real) for session in self.own_in_sport]
         self.races = [e for e in (*self.history.since(_RECOVERY_DAYS), *self.fixed) if e.race]
         climbed = len(self.history.own) // min(3, len(choices.days))
         self.rung = climbed if choices.run_walk else len(RUN_WALK) + 1
@@ -169,19 +173,11 @@ class _Planner:
         if self.choices.sport in named or len(history.since(28)) < self.coach.regular_sessions:
             return [], ()
         days, long_day = history.habit(self.coach.regular_sessions)
-        longs = [
-            max(
-                (e.minutes for e in history.since(28) if (history.day - e.date).days // 7 == n),
-                default=0,
-            )
-            for n in range(4)
-        ]
-        brief = self._brief("usual", Target(usual, median(longs), is_easy=True), days, long_day)
-        room = (
-            1.05 * usual
-            - history.week(self.monday)
-            - sum(e.minutes for e in self.fixed if e.date >= history.day)
-        )
+        # The third longest of four weeks is an ordinary week's longest.
+        long = sorted(each.minutes for each in history.since(28))[-3:][0]
+        brief = self._brief("usual", Target(usual, long, is_easy=True), days, long_day)
+        own = sum(each.minutes for each in self.fixed if each.date >= history.day)
+        room = 1.05 * usual - history.week(self.monday) - own
         for share in (1, 0.85, 0.7, 0.5):
             smaller = replace(brief, minutes=usual * share, long_minutes=brief.long_minutes * share)
             found = [s for s in lay_out(smaller, self.maker, self.coach) if s.date >= history.day]
@@ -206,10 +202,12 @@ class _Planner:
             brief = replace(brief, minutes=int(0.96 * brief.minutes))
             sessions = lay_out(brief, self.maker, coach)
             why = (*aim.why, "It is held back, so that your load stays near your usual.")
-        if total_minutes(sessions) < 0.85 * brief.minutes and (
-            PHASES[phase].builds or self.number == 1 and not brief.most
-        ):
+        should_fill = PHASES[phase].builds or (self.number == 1 and not brief.most)
+        if should_fill and total_minutes(sessions) < 0.85 * brief.minutes:
             why += ("More would make a session too long. Another day a week would give it room.",)
+        for long in (s for s in sessions if s.intensity == "long" and PHASES[phase].builds):
+            if long.date.weekday() != choices.long_day:
+                why += (f"The long one is on {long.date:%A}, clear of your other sessions.",)
         return sessions, why
 
     def _trips(self, sessions: Sequence[Session]) -> bool:
@@ -226,40 +224,27 @@ class _Planner:
         return ratio >= self.facts.ratio_line - _UNDER_THE_LINE
 
     def _brief(self, phase: str, aim: Target, weekdays: Sequence[int], long_day: int) -> Brief:
-        chosen = [self.dates[day] for day in weekdays]
-        free = [day for day in chosen if self._is_free(day)]
-        minutes = aim.minutes
-        if self.fixed or len(free) < len(chosen):
-            taken = sum(e.minutes for e in self.fixed if not e.race)
-            long = aim.long_minutes * any(e.race for e in self.fixed) * (phase != "race")
-            by_days = minutes * min(1, (len(free) + 0.5) / len(chosen))
-            minutes = min(by_days, minutes - taken - min(long, minutes / 2))
+        free = [self.dates[day] for day in weekdays if self._is_free(self.dates[day])]
+        race, most = self.choices.race, self._taper_limits(free, aim.peak)
         easy_only = frozenset(day for day in free if self._is_easy_only(day))
-        has_long = any(
-            s.sport == self.choices.sport
-            and s.intensity in ("long", "race")
-            and s.date in self.dates
-            for s in self.own
-        )
-        race = self.choices.race
-        longs = [
-            day
-            for day in free
-            if day not in easy_only and not has_long and not (race and race.date - day < WEEK)
-        ]
-        most = self._taper_limits(free, aim.peak)
-        if phase == "race":
-            minutes = min(minutes, sum(most.values()))
+        # The person's own sessions are part of the week, and a race stands for its long one.
+        taken = sum(e.minutes for e in self.fixed if not e.race)
+        if phase != "race" and any(each.race for each in self.fixed):
+            taken += min(aim.long_minutes, aim.minutes / 2)
+        minutes = min(aim.minutes - taken, aim.minutes * (len(free) + 0.5) / len(weekdays))
+        minutes = min(minutes, sum(most.values())) if phase == "race" else minutes
+        has_long = any(s.intensity in ("long", "race") for s in self.own_in_sport)
+        longs = [d for d in free if d not in easy_only and not (race and race.date - d < WEEK)]
+        long = max(longs, key=lambda day: (day.weekday() == long_day, day), default=None)
+        after_legs = (d for d in free if any({*s.muscles} & {*LEGS} for s in self._on(d - DAY)))
         return Brief(
             minutes,
             aim.long_minutes,
             {day: self._longest(day) for day in free},
             most,
-            max(longs, key=lambda day: (day.weekday() == long_day, day), default=None),
+            None if has_long else long,
             easy_only,
-            frozenset(
-                day for day in free if any(set(s.muscles) & set(LEGS) for s in self._on(day - DAY))
-            ),
+            frozenset(after_legs),
             () if aim.is_easy else self._workouts(phase, len(free), aim.minutes),
             PHASES[phase].work,
             _FIRST_WORK_MIN[self.choices.sport] * (1 + 0.1 * self.number),

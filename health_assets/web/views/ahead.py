@@ -47,6 +47,7 @@ def show(visit: Visit) -> Response:
     by_week = groupby(found.days, lambda day: monday_of(day.date))
     return visit.page(
         "ahead",
+        200,
         ahead=found,
         weeks=[(monday, list(days)) for monday, days in by_week],
         more=weeks + 4 if len(found.days) < MAX_DAYS_AWAY else None,

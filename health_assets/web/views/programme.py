@@ -23,7 +23,9 @@ _LENGTH = replace(SESSION_FIELDS["distance_m"], name="length")
 _FIELDS = {
     **{name: name for name in ("race", "race_date", "days", "long_day")},
     **dict.fromkeys(("distance_km", "distance_m"), "race_distance"),
-    **{"goal_time": "race_goal", "date_in_range": "race_date", "title": "race"},
+    "goal_time": "race_goal",
+    "date_in_range": "race_date",
+    "title": "race",
 }
 
 
@@ -61,7 +63,7 @@ def draft(visit: Visit) -> Response:
         message = error.message[:1].upper() + error.message[1:]
         visit.errors[_FIELDS.get(error.invariant or "", "programme")] = message
     values = form_values(visit)
-    return visit.page("draft", outline=outline, curve=drawn, text=ahead_text, **values)
+    return visit.page("draft", 200, outline=outline, curve=drawn, text=ahead_text, **values)
 
 
 def change(visit: Visit) -> Response:
@@ -72,7 +74,7 @@ def change(visit: Visit) -> Response:
         coach.accept(visit.home, visit.text("id"))
     except (InputError, NotFoundError) as error:
         visit.errors["programme"] = error.message
-        return visit.page("draft", outline=None, **form_values(visit))
+        return visit.page("draft", 200, outline=None, **form_values(visit))
     return visit.go_to("/ahead?done=programme")
 
 

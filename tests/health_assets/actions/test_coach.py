@@ -40,7 +40,7 @@ def journal(home):
     return home.journal_path.read_bytes() if home.journal_path.exists() else b""
 
 
-def test_a_draft_writes_nothing_and_another_process_accepts_it(hai, hai_process, home, today, tmp_path):
+def test_a_draft_writes_nothing_and_any_process_accepts(hai, hai_process, home, today, tmp_path):
     import_runs(hai, tmp_path, today)
     before = journal(home)
     found = hai("coach", "draft", "--race", "Leeds half marathon", "--goal-time", "1:55:00").json
@@ -51,7 +51,9 @@ def test_a_draft_writes_nothing_and_another_process_accepts_it(hai, hai_process,
     assert hai("coach", "accept", found["id"]).code == 0
     assert journal(home) == after
     days = hai("ahead", "--days", 100).json["days"]
-    planned = {(d["date"], s["minutes"]) for d in days for s in d["sessions"] if s["source"] == "coach"}
+    planned = {
+        (d["date"], s["minutes"]) for d in days for s in d["sessions"] if s["source"] == "coach"
+    }
     assert planned >= {(each["date"], each["minutes"]) for each in found["sessions"]}
     (race,) = (s for day in days for s in day["sessions"] if s["intensity"] == "race")
     assert (race["title"], race["distance_m"], race["goal_time_s"]) == (
@@ -76,7 +78,7 @@ def test_it_takes_the_usual_weeks_runs_and_leaves_its_lifting(hai, runner):
     assert hai("coach", "show").json["id"] is None
 
 
-def test_a_missed_week_lowers_the_next_and_begun_weeks_never_change(hai, draft, tmp_path, monkeypatch):
+def test_a_missed_week_lowers_the_next_and_begun_weeks_stay(hai, draft, tmp_path, monkeypatch):
     import_week, third = week(hai, 1), week(hai, 4)
     set_clock(monkeypatch, MONDAY + timedelta(7))
     week(hai, 2)
