@@ -17,6 +17,7 @@ from statistics import fmean
 
 import polars as pl
 
+from benchmarks import programme
 from domains.steps.frame import zones_on
 from domains.steps.zones import RACES, Prediction
 from domains.zone_settings import ZoneSettings
@@ -124,7 +125,8 @@ def main() -> int:
         names = dict.fromkeys(race.runner for race in races)
         homes = {name: runner_home(folder / f"{name}.csv", Path(scratch)) for name in names}
         workouts = {name: run_stages(*each, "workouts")["workouts"] for name, each in homes.items()}
-        return 0 if predictions_hold(races, workouts) else 1
+        held = [predictions_hold(races, workouts), programme.report(folder, workouts)]
+        return 0 if all(held) else 1
 
 
 if __name__ == "__main__":

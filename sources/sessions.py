@@ -118,5 +118,5 @@ def by_demand(session: Session) -> tuple[bool, int, int]:
 
 
 def is_borrowed(session_id: str) -> bool:
-    """Whether the session comes from intervals.icu, the usual week or a check-in."""
-    return session_id.startswith(("icu-", "week-", "said-"))
+    """Whether the session comes from anywhere but the person's own calendar."""
+    return session_id.startswith(("icu-", "week-", "said-", "coach-", "suggested-"))

@@ -132,7 +132,8 @@ def _find(store: Store, session_id: str) -> Held:
     if own is None:
         refresh(store)
         for row in store.rows("SELECT * FROM sessions WHERE session_id = ?", session_id):
-            return Held(Session.of(row))
+            # Steps are made anew each morning, from that day's zones.
+            return Held(replace(Session.of(row), steps=()))
         for session in listed(store, date.min, date.max):
             if session.session_id == session_id:
                 return Held(session)

@@ -32,6 +32,8 @@ KINDS = {
     # These reach the stages through `standing`: `intake` ends today, and holds no title.
     "session": Kind("nothing", intake=True, lasts=True),
     "week": Kind("nothing"),
+    "programme": Kind("nothing"),
+    "programme_week": Kind("nothing"),
     "session_suggestion": Kind("nothing"),
     "suggestion_answer": Kind("nothing"),
     "proposal": Kind("data"),

@@ -17,8 +17,9 @@ from sources.merge.coverage import BY_AGENT
 from sources.session_text import read_session
 from sources.sessions import Session
 from sources.status import LASTING
-from synthesis.ahead.move import WITHIN_DAYS
 
+# Long enough for a move, and for the easy days that follow an illness.
+_SPANS_BACK = timedelta(days=8)
 # Each session that was removed or moved, with the days of it that have had a check-in since.
 _CHECKED_IN_SINCE = """
 WITH changes AS (
@@ -38,7 +39,7 @@ def calendar_frame(store: Store, today: date, week: Week) -> pl.DataFrame:
     any_said = store.entries("status") or records["kind"].is_in(LASTING).any()
     spans = [
         {"date": s.first, "until": s.last, "state": s.status, "sport": s.sport, "source": s.source}
-        for s in (status.standing(store, today - timedelta(WITHIN_DAYS)) if any_said else ())
+        for s in (status.standing(store, today - _SPANS_BACK) if any_said else ())
     ]
     held = calendar.held(store)
     rows = [(s, "intervals_icu", "planned") for s in _pulled(records) if s.session_id not in held]

@@ -5,6 +5,20 @@ from health_assets.pipeline.schema import column, of, of_fields
 from sources.sessions import SESSION_FIELDS
 
 _TYPED = "intake.data"
+_CHOSEN = "standing.programme"
+_DONE = (_CHOSEN, "standing.calendar", *of("workouts", ("duration_s", "distance_m", "load")))
+PROGRAMME = {
+    "until": column("The week's last day", _CHOSEN),
+    "programme": column("The id of its programme", _CHOSEN),
+    "sport": column("The programme's sport", _CHOSEN),
+    "number": column("The week's number; 0 holds the days before the first Monday", _CHOSEN),
+    "note": column("Where it stands, in words", _CHOSEN, "standing.calendar"),
+    "phase": column("What the week is for", *_DONE),
+    "why": column("Why it is the size that it is", *_DONE),
+    "changed_by": column("What a status has changed in it", "standing.calendar"),
+    "sessions": column("Its sessions, with their steps", *_DONE),
+    "to_journal": column("The week as JSON, from when it begins until it is journaled", *_DONE),
+}
 CALENDAR = {
     **of_fields(SESSION_FIELDS, _TYPED, "pull.sport", "pull.planned_intensity"),
     "title": column(SESSION_FIELDS["title"].description, _TYPED, "pull.planned_title"),
@@ -13,8 +27,8 @@ CALENDAR = {
     "named_type": column(
         "The session type that its title names", _TYPED, "pull.planned_named_type"
     ),
-    "steps": column("Its warm-up, repeats and recoveries, where they are planned", _TYPED),
-    "note": column("Where it stands in a programme", _TYPED),
+    "steps": column("Its warm-up, repeats and recoveries, where planned", "programme.sessions"),
+    "note": column("Where it stands in a programme", "programme.note"),
     "session_type": column("It, as a planned_session_type", "calendar.sport", "calendar.intensity"),
     "source": column("Whose it is: calendar, intervals_icu, coach or week", "pull.source"),
     "state": column("Planned, moved away or removed; for a span, its status", _TYPED, "pull.kind"),

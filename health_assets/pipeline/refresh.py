@@ -21,19 +21,25 @@ def fresh_store(home: Home) -> Iterator[Store]:
 def refresh(store: Store, reach: date | None = None) -> None:
     """Recompute the tables if an input, a setting or the date has changed.
 
-    They cover the first evidence through today, and `reach` too if it lies outside those.
+    They cover the first evidence through today, and `reach` too if it lies outside those. A
+    programme's week is journaled the first time that it is worked out after it has begun.
     """
     today = clock.today(store.home)
     current, saved = stamp.take(store, today), stamp.saved(store)
     if saved and reach and not store.value("SELECT 1 FROM snapshot WHERE date = ?", reach):
         saved = None
     if current != saved:
+        from health_assets.ledger.programme import keep_begun_weeks
+        from health_assets.ledger.submitter import Submitter
         from health_assets.pipeline.loop import recompute
         from health_assets.pipeline.model import Run
         from health_assets.settings.load import load_settings
 
         days = sorted((today, reach or today))
-        recompute(store, Run(load_settings(store.home), *days), current)
+        run = Run(load_settings(store.home), *days)
+        recompute(store, run, current)
+        if run.last == today and keep_begun_weeks(store, Submitter(store.home, today)):
+            recompute(store, run, stamp.take(store, today))
 
 
 def spare_memory() -> None:

@@ -9,6 +9,7 @@ import polars as pl
 from health_assets.base import clock
 from health_assets.ledger import calendar as journaled
 from health_assets.ledger import frames as ledger
+from health_assets.ledger import programme
 from health_assets.pipeline import columns, date_line
 from health_assets.pipeline.calendar import calendar_frame
 from health_assets.pipeline.model import Asset, Run
@@ -46,11 +47,17 @@ def _answers(store: Store, run: Run) -> pl.DataFrame:
     return ids.to_frame().select(pl.lit(run.last).alias("date"), "id")
 
 
+def _programmes(store: Store, run: Run) -> pl.DataFrame:
+    entries = pl.DataFrame(programme.journaled(store), {"kind": str, "data": str}, orient="row")
+    return entries.with_columns(date=pl.lit(run.last))
+
+
 PARTS = {
     "calendar": Part(
         "A planned session or a span, from the journal or intervals.icu",
         lambda store, run: calendar_frame(store, run.last, run.settings.week),
     ),
+    "programme": Part("A programme's choices, or a week of it that has begun", _programmes),
     "answer": Part("A suggestion that was accepted or declined", _answers),
     "recommendation": Part(
         "An issued recommendation",

@@ -31,6 +31,7 @@ from synthesis.breakers import breakers
 from synthesis.insight_score import scores
 from synthesis.insights import insights
 from synthesis.plan import synthesize
+from synthesis.programme.frames import programme, with_programme
 from synthesis.proposals import proposals
 
 STAGES: dict[str, Stage] = {}
@@ -94,10 +95,31 @@ def _workouts(run: Run, pull: pl.DataFrame, clean: pl.DataFrame) -> pl.DataFrame
     return workouts(pull, clean, run.settings.merge)
 
 
-@stage("calendar", "standing", group="evidence", columns=ahead.CALENDAR, partitioned=False)
-def _calendar(run: Run, standing: pl.DataFrame) -> pl.DataFrame:
-    """Planned sessions and spans, yours and intervals.icu's."""
-    return part(standing, "calendar")
+@stage(
+    "programme",
+    *("standing", "workouts"),
+    group="evidence",
+    columns=ahead.PROGRAMME,
+    views={"standing": parts("programme", "calendar")},
+    partitioned=False,
+)
+def _programme(run: Run, standing: pl.DataFrame, workouts: pl.DataFrame) -> pl.DataFrame:
+    """Each week of your programme, from what was done before its Monday."""
+    chosen, calendar = part(standing, "programme"), part(standing, "calendar")
+    return programme(chosen, calendar, workouts, run.settings, run.last)
+
+
+@stage(
+    "calendar",
+    *("standing", "programme"),
+    group="evidence",
+    columns=ahead.CALENDAR,
+    views={"standing": parts("calendar")},
+    partitioned=False,
+)
+def _calendar(run: Run, standing: pl.DataFrame, programme: pl.DataFrame) -> pl.DataFrame:
+    """Planned sessions and spans: yours, intervals.icu's and your programme's."""
+    return with_programme(part(standing, "calendar"), programme)
 
 
 def _records(run: Run, pull: pl.DataFrame, intake: pl.DataFrame) -> pl.DataFrame:

@@ -2,13 +2,14 @@
 
 import textwrap
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 
+from domains.steps.zones import RACES
 from domains.training import words
 from domains.wording import counted, number
 from health_assets.base.output import columns
 from health_assets.plans.ahead import Ahead, DayAhead
-from health_assets.store.database import Row
 from sources.sessions import Session
 from synthesis.ahead.model import Suggestion, Tracked
 
@@ -19,10 +20,12 @@ NOTHING_PLANNED = (
 NO_LOAD = "There is no recent training load, so fitness is unknown."
 READS_LOW = "Fitness started from 0, so it and form read low for your first three months of load."
 CAVEAT = "These figures describe training. They predict neither a result nor an injury."
+Json = dict[str, object]
+_ADVISED = ("sport", "intensity", "minutes", "load")
 _OUTCOMES = {"missed": "not done", "no_record": "nothing on record", "unknown": "sport not known"}
 
 
-def session_json(session: Session) -> Row:
+def session_json(session: Session) -> Json:
     data = {
         name: getattr(session, name)
         for name in ("session_id", "date", "sport", "intensity", "minutes", "load", "title")
@@ -31,24 +34,53 @@ def session_json(session: Session) -> Row:
     data |= {"distance_m": session.distance_m, "goal_time_s": session.goal_time_s}
     if not isinstance(session, Tracked):
         return data
-    estimated = session.load is None and session.expected_load is not None
-    return data | {
-        "load": session.expected_load if estimated else session.load,
-        "load_is_estimated": estimated,
-        "source": session.source,
-        "outcome": session.outcome,
-        "ruled_out": session.ruled_out or session.replaced,
-        "eased_for_race": session.eased_for_race,
-        "done_minutes": session.done_minutes,
-    }
+    advised = as_advised(session)
+    sizes = {name: getattr(advised, name) for name in _ADVISED}
+    planned = {name: data[name] for name in _ADVISED} if _is_changed(session) else None
+    return (
+        data
+        | sizes
+        | {
+            "load_is_estimated": advised.load != session.load,
+            "change": session.change,
+            "planned": planned,
+            "source": session.source,
+            "outcome": session.outcome,
+            "ruled_out": session.ruled_out or session.replaced,
+            "eased_for_race": session.eased_for_race,
+            "done_minutes": session.done_minutes,
+        }
+    )
 
 
-def suggestion_json(suggestion: Suggestion) -> Row:
+def as_advised(session: Tracked) -> Tracked:
+    """A session that is still to come, as the morning advises it or will."""
+    if session.outcome != "planned" or session.replaced:
+        return session
+    return replace(
+        session,
+        sport=session.swapped_for or session.sport,
+        intensity=session.eased_to or session.intensity,
+        minutes=session.expected_minutes,
+        load=session.expected_load,
+    )
+
+
+def _is_changed(session: Tracked) -> bool:
+    return session.outcome == "planned" and session.change in (
+        "shortened",
+        "eased",
+        "swapped",
+        "dropped",
+    )
+
+
+def suggestion_json(suggestion: Suggestion) -> Json:
     names = ("id", "kind", "session_id", "to_date", "reason", "date")
     return {name: getattr(suggestion, name) for name in names}
 
 
-def as_json(ahead: Ahead) -> Row:
+def as_json(ahead: Ahead) -> Json:
     return {
         "as_of": ahead.today,
         "days": [_day_json(day) for day in ahead.days],
@@ -98,11 +130,17 @@ def race_line(ahead: Ahead) -> str | None:
     when = words.on_day(day.date, ahead.today) + (
         f", in {counted(away, 'day')}" if away > 1 else ""
     )
-    line = f"{race.title or 'Your race'} is {when}."
+    line = f"{race_name(race, 'Your')} is {when}."
     if day.fitness is None or day.form is None:
         return line
     figures = f"fitness {number(day.fitness)} and form {number(day.form)}"
     return f"{line} As planned, with empty days as rest, you start it with {figures}."
+
+
+def race_name(race: Session, your: str = "your") -> str:
+    """Its own name, or as "your half marathon" where the title gives only a distance."""
+    plain = (race.title or "race").lower()
+    return f"{your} {plain}" if plain in ("race", *RACES.values()) else race.title or ""
 
 
 def session_line(session: Tracked) -> str:
@@ -118,10 +156,13 @@ def fate_of(session: Tracked) -> str | None:
         if session.ruled_out:
             return f"ruled out; you did {time}" if time else "ruled out; you trained"
         return f"done: {time}" if time else "done"
+    if _is_changed(session) and session.change != "dropped":
+        before = " before the race" * session.eased_for_race
+        return f"instead{before}: {words.described(as_advised(session))}"
     if session.ruled_out or session.replaced:
         return "ruled out" if session.ruled_out else "replaced at your check-in"
-    if session.eased_for_race and session.is_coming:
-        return "short and easy before the race"
+    if session.source == "suggested":
+        return "suggested"
     return _OUTCOMES.get(session.outcome or "")
 
 
@@ -146,12 +187,14 @@ def wrapped(text: str, width: int | None) -> str:
     return textwrap.fill(text, width) if width else text
 
 
-def _day_json(day: DayAhead) -> Row:
+def _day_json(day: DayAhead) -> Json:
     """Only what is so is said of a session, which keeps a fortnight small for an agent."""
     always = ("session_id", "sport", "intensity", "minutes", "load", "title")
-    lists: dict[str, list[Row]] = {"sessions": []}
+    lists: dict[str, list[Json]] = {"sessions": []}
     for each in day.sessions:
         said = {key: value for key, value in session_json(each).items() if key in always or value}
         del said["date"]
+        if each.change == "as_planned":
+            del said["change"]
         lists.setdefault("replaced" if each.replaced else "sessions", []).append(said)
     return vars(day) | lists

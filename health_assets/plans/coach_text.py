@@ -11,7 +11,7 @@ from domains.steps.zones import RACES
 from domains.training import words
 from domains.wording import counted
 from health_assets.base.output import columns, to_json
-from health_assets.plans.ahead_text import short_day, wrapped
+from health_assets.plans.ahead_text import Json, race_name, short_day, wrapped
 from health_assets.plans.coach import Outline
 from sources.sessions import Session
 from sources.units import distance
@@ -19,7 +19,6 @@ from synthesis.programme.catalogue import PHASES
 from synthesis.programme.model import DAY_NAMES, WEEK, Week
 
 NONE = "No programme is under way. `hai coach draft` plans one from your own training."
-Json = dict[str, object]
 _STEP_DEFAULTS = (("repeats", 1), ("by_feel", False))
 
 
@@ -28,7 +27,7 @@ def title(outline: Outline) -> str:
     weeks = counted(choices.length, "week")
     if (race := choices.race) is None:
         return f"{weeks} of steady progress in {words.ACTIVITIES[choices.sport]}"
-    return f"{weeks} to {race.title or 'your race'} on {short_day(race.date)}"
+    return f"{weeks} to {race_name(race)} on {short_day(race.date)}"
 
 
 def days_line(outline: Outline) -> str:

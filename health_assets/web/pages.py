@@ -33,6 +33,8 @@ VIEWS = (
     ("GET", "/ahead", "ahead.show"),
     ("POST", "/ahead/add", "ahead.add"),
     ("POST", "/ahead/change", "ahead.change"),
+    ("POST", "/ahead/draft", "programme.draft"),
+    ("POST", "/ahead/programme", "programme.change"),
     ("GET", "/trends", "trends.show"),
     ("POST", "/targets", "trends.accept_targets"),
     ("GET", "/lifts", "lifts.show"),

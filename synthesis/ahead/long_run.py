@@ -1,6 +1,6 @@
 """A run that the person plans, and that is far longer than any of theirs in the month before."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from datetime import date, timedelta
 
 import polars as pl
@@ -17,7 +17,11 @@ _LOOKS_AHEAD = timedelta(days=14)
 
 
 def long_run(
-    sessions: Sequence[Tracked], workouts: pl.DataFrame, settings: SynthesisSettings, today: date
+    sessions: Sequence[Tracked],
+    workouts: pl.DataFrame,
+    settings: SynthesisSettings,
+    today: date,
+    answered: Set[str],
 ) -> Suggestion | None:
     """The first such run (Frandsen 2025). Runs planned before it count, and races do not."""
     coming = [s for s in sessions if s.is_coming and s.sport == "run" and not s.is_race]
@@ -36,7 +40,9 @@ def long_run(
         most = max(1000 * coach.free_run_km, (1 + coach.run_growth) * longest)
         # A distance that is estimated from a time must be clearly over.
         if session.source != COACH and metres > most * (1.001 if session.distance_m else 1.05):
-            return _shortened(session, metres, longest, most, settings, today)
+            found = _shortened(session, metres, longest, most, settings, today)
+            if found.id not in answered:
+                return found
         done.append(Done(session.date, "run", metres * pace, metres, 0))
     return None
 

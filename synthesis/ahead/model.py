@@ -38,6 +38,7 @@ class Resize:
     session_id: str
     minutes: int | None
     load: float | None
+    distance_m: float | None = None
 
 
 @dataclass(frozen=True)

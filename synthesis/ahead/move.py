@@ -6,9 +6,10 @@ from datetime import date, timedelta
 from domains.training import words
 from sources.status import Spell
 from synthesis.ahead.model import Suggestion, Tracked, suggestion_id
+from synthesis.programme.model import COACH
 
 WITHIN_DAYS = 4
-_FREE_BEFORE_A_RACE_DAYS = 2
+_FREE_ROUND_A_RACE_DAYS = 2
 # With less of its plan than this, a session that was ruled out was done as an easy one.
 _IN_FULL = 0.8
 _DAY = timedelta(days=1)
@@ -26,7 +27,8 @@ def moves(
     taken = {session.date for session in sessions}
     demanding = {s.date for s in sessions if (s.is_key or s.is_race) and not _fell_through(s)}
     # A tempo in place of the intervals is still no day to put them beside.
-    demanding |= {s.date for s in sessions if s.eased_to == "moderate" and s.outcome != "missed"}
+    tempos = (s for s in sessions if "moderate" in (s.eased_to, s.intensity))
+    demanding |= {s.date for s in tempos if s.outcome != "missed" and s.sport != "strength"}
     races = {session.date for session in sessions if session.is_race}
 
     def is_free(day: date, sport: str | None) -> bool:
@@ -34,7 +36,7 @@ def moves(
             (day > today or (day == today and today_is_open))
             and day not in taken
             and demanding.isdisjoint((day - _DAY, day + _DAY))
-            and races.isdisjoint(day + n * _DAY for n in range(1, _FREE_BEFORE_A_RACE_DAYS + 1))
+            and all(abs(day - race).days > _FREE_ROUND_A_RACE_DAYS for race in races)
             and not any(s.meets(day, day) and s.sport in (None, sport) for s in spells)
         )
 
@@ -44,7 +46,9 @@ def moves(
         lost = session.is_key and _fell_through(session) and not session.eased_for_race
         if not lost or name in answered:
             continue
-        later = (session.date + n * _DAY for n in range(1, WITHIN_DAYS + 1))
+        # A programme's next week is worked out anew, so nothing is carried into it.
+        days = min(WITHIN_DAYS, 6 - session.date.weekday() if session.source == COACH else 7)
+        later = (session.date + n * _DAY for n in range(1, days + 1))
         to = next((day for day in later if is_free(day, session.sport)), None)
         if to:
             taken.add(to)
@@ -62,6 +66,8 @@ def _fell_through(session: Tracked) -> bool:
         sizes = ((session.done_load, session.load), (session.done_minutes, session.minutes))
         shares = [done / planned for done, planned in sizes if done is not None and planned]
         return (session.ruled_out or session.replaced) and bool(shares) and shares[0] < _IN_FULL
+    if session.source == COACH:
+        return session.ruled_out or session.replaced  # What is missed is not made up for.
     # Somebody who records no workouts would otherwise be told of each one in their usual week.
     unseen = session.outcome == "no_record" and session.source in ("calendar", "intervals_icu")
     return session.ruled_out or session.replaced or session.outcome == "missed" or unseen
@@ -79,5 +85,10 @@ def _reason(session: Tracked, to: date | None, today: date) -> str:
     else:
         fate = "was missed" if session.outcome == "missed" else "is not on record"
     if to is None:
-        return f"{what} {fate}, and none of the four days after it is free: let it go."
+        days = (
+            "no later day of its week"
+            if session.source == COACH
+            else "none of the four days after it"
+        )
+        return f"{what} {fate}, and {days} is free: let it go."
     return f"{what} {fate}. It could move to {words.day_name(to, today)}, which is free."

@@ -13,11 +13,14 @@ from sources.status import Spell
 from synthesis.advice.suggested import SOURCE
 from synthesis.ahead import move, ramp
 from synthesis.ahead.curve import Projection
+from synthesis.ahead.long_run import long_run
 from synthesis.ahead.model import Suggestion, Tracked
 from synthesis.ahead.taper import taper
 from synthesis.settings import SynthesisSettings
 
-_RESIZE = pl.Struct({"session_id": pl.String, "minutes": pl.Int64, "load": pl.Float64})
+_RESIZE = pl.Struct(
+    {"session_id": pl.String, "minutes": pl.Int64, "load": pl.Float64, "distance_m": pl.Float64}
+)
 _SUGGESTION = pl.Schema(
     {
         **dict.fromkeys(("id", "kind"), pl.String()),
@@ -52,6 +55,7 @@ def outlook(
     closed = [*spells, *_easy_days_back(spells, morning["easy_days_back"], today)]
     found = [
         *move.moves(rows, closed, today, today_is_open=is_open, answered=answered),
+        long_run(rows, workouts, settings, today, answered),
         taper(rows, workouts, clean, today),
         ramp.ramp(rows, loads, projection, settings),
     ]

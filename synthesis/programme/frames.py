@@ -1,14 +1,14 @@
 """The programme in the graph: facts from frames, a row for each week, and its calendar rows."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 
 import polars as pl
 
 from domains.signals.personal import easy_days_owed
 from domains.steps.reading import race_distance_m
-from domains.training.planned import spans
+from domains.training.planned import frame_of, spans
 from domains.training.schema import SESSION
 from sources.session_text import read_sessions
 from sources.sessions import MAX_DAYS_AWAY, Session
@@ -58,10 +58,23 @@ def programme(
 
 
 def weeks_frame(
-    choices: Choices, found: Iterable[Week], begun: Mapping[date, Week], today: date
+    choices: Choices, found: Sequence[Week], begun: Mapping[date, Week], today: date
 ) -> pl.DataFrame:
     rows = [_row(choices, week, begun.get(week.start), today) for week in found]
-    return pl.DataFrame(rows, schema=PROGRAMME).filter(pl.col("date") <= pl.col("until"))
+    last = choices.until or date.max
+    sessions = (
+        frame_of(each for week in found for each in week.sessions if each.date <= last)
+        .group_by(monday=pl.col("date").dt.truncate("1w"))
+        .agg(sessions=pl.struct(SESSION.names()))
+    )
+    return (
+        pl.DataFrame(rows, schema=PROGRAMME)
+        .filter(pl.col("date") <= pl.col("until"))
+        .drop("sessions")
+        .join(sessions, left_on=pl.col("date").dt.truncate("1w"), right_on="monday", how="left")
+        .select(PROGRAMME.names())
+        .sort("date")
+    )
 
 
 def following_its_race(choices: Choices, facts: Facts) -> Choices:
@@ -81,11 +94,6 @@ def _row(choices: Choices, week: Week, journaled: Week | None, today: date) -> d
         **{n: getattr(week, n) for n in ("programme", "phase", "note", "number")},
         "why": list(week.why),
         "changed_by": list(week.changed_by),
-        "sessions": [
-            asdict(each) | {"session_type": each.session_type}
-            for each in week.sessions
-            if each.date <= last
-        ],
         "to_journal": records.text_of(week) if is_new else None,
     }
 

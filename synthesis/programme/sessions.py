@@ -43,7 +43,7 @@ class Maker:
             step = Step("work", "easy", 60 * int(_tidy(minutes, (5, 1))))
         else:
             length = _tidy(self.unit.of(minutes / self.minutes_per_m), (1, 0.5, 0.1))
-            metres = round(length * self.unit.size, 1)
+            metres = round(float(length * self.unit.size), 1)
             step = Step("work", "easy", 60 * int(metres * self.minutes_per_m + 0.01), metres)
         session = self._session(day, "long", f"Long {noun(self.sport)}", (step,))
         return replace(session, distance_m=step.distance_m)

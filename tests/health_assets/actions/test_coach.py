@@ -72,7 +72,6 @@ def test_it_takes_the_usual_weeks_runs_and_leaves_its_lifting(hai, runner):
         return [sorted(each["sport"] for each in day["sessions"]) for day in days]
 
     assert sports() == [[], ["run", "strength"], [], ["run"], ["swim"], [], ["run"]]
-    assert hai("ahead", "--days", 70).json["suggestions"] == []
     assert hai("coach", "stop").json["stopped"]
     assert sports() == [[], ["strength"], ["run"], [], ["swim"], [], []]
     assert hai("coach", "show").json["id"] is None
