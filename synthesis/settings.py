@@ -8,8 +8,8 @@ from domains.settings import DomainSettings, setting
 from sources.settings import Section
 from synthesis.advice_settings import AdviceSettings
 from synthesis.breaker_settings import DEFAULT_BREAKERS, Breaker, check_hard_stop, over_defaults
+from synthesis.coach_settings import Coach
 from synthesis.insight_settings import InsightSettings
-from synthesis.programme.settings import Coach
 from synthesis.rubric import Rubric
 
 DebtBand = Literal["none", "mild", "moderate", "elevated"]

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from domains.steps.zones import RACES, Prediction
 from sources.sessions import Session
+from synthesis.coach_settings import Coach
 from synthesis.programme.catalogue import PHASES
 from synthesis.programme.history import History
 from synthesis.programme.model import DAY, Choices, Reach, Week
-from synthesis.programme.settings import Coach
 from synthesis.programme.targets import first_minutes, race_minutes
 from synthesis.programme.weeks import Facts
 

@@ -6,10 +6,10 @@ from datetime import date
 from itertools import combinations
 
 from sources.sessions import Session
+from synthesis.coach_settings import Coach
 from synthesis.programme.catalogue import Workout
 from synthesis.programme.model import DAY
 from synthesis.programme.sessions import Maker
-from synthesis.programme.settings import Coach
 
 _LEAST_MIN = 15
 # Other sessions stay under the longest allowed, since their distance depends on the day's pace.

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import date
 
 from domains.training.words import hours_and_minutes
+from synthesis.coach_settings import Coach
 from synthesis.programme.catalogue import LONG_RUN_KM, PHASES
 from synthesis.programme.history import History
 from synthesis.programme.model import WEEK, Choices, Week, total_minutes
-from synthesis.programme.settings import Coach
 
 # A week tapers if its Monday is this near the race, so that volume falls for two weeks or more.
 _TAPER_DAYS = 18

@@ -11,13 +11,13 @@ from domains.steps.zones import RACES
 from sources.catalogue import LEGS
 from sources.sessions import REST, Session
 from sources.units import Units, distance
+from synthesis.coach_settings import Coach
 from synthesis.programme import targets
 from synthesis.programme.catalogue import PHASES, RUN_WALK, WORKOUTS, Workout
 from synthesis.programme.history import Done, History, needs_recovery
 from synthesis.programme.layout import Brief, lay_out
 from synthesis.programme.model import DAY, WEEK, Choices, Limit, Week, is_demanding, total_minutes
 from synthesis.programme.sessions import Maker
-from synthesis.programme.settings import Coach
 from synthesis.programme.targets import Target
 
 _RECOVERY_DAYS, _DAYS_OFF_AFTER = 14, 3

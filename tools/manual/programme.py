@@ -3,8 +3,8 @@
 from math import inf
 
 from domains.steps.words import duration
+from synthesis.coach_settings import Coach
 from synthesis.programme.catalogue import LONG_RUN_KM, PHASES, RUN_WALK, WORKOUTS, Rung, Workout
-from synthesis.programme.settings import Coach
 from tools.manual.markdown import blocks, code, table
 
 
