@@ -25,6 +25,8 @@ _RATINGS = {
     "energy level": -pl.col("energy_level"),
     "mental load": pl.col("mental_load"),
 }
+_ALLOWS = ("any", "less_work", "tempo", "easy", "mobility", "walk", "nothing")
+_EFFORT = {"easy": 0, "moderate": 1, "long": 2, "hard": 2, "race": 3}
 _OFF_LADDER = {DEFER: 0, ESCALATE: 1}
 _USUAL_LOADS = ("training_load_baseline", "usual_weekly_load")
 
@@ -87,11 +89,10 @@ def _alarms(breakers: pl.DataFrame) -> Iterator[tuple[Care, float]]:
 
 def _calls(plans: pl.DataFrame, snapshot: pl.DataFrame) -> Iterator[tuple[Care, float]]:
     planned = dict(snapshot.select("date", "planned_session_type").rows())
-    rows = plans.select("date", "verdict", "decided_by", "domain", "action").rows()
-    for day, verdict, decided_by, domain, action in rows:
-        # An easy day on which an easy session is planned reads "go", and still has its reason.
-        if held_back := 2 if verdict == "rest" else int(verdict == "easy" or bool(decided_by)):
-            yield Care("make the verdict less cautious", day, True), held_back
+    for day, intensity in snapshot.select("date", "session_intensity").drop_nulls().rows():
+        yield Care("make the planned session harder", day, True, lapses=True), -_EFFORT[intensity]
+    for day, allows, domain, action in plans.select("date", "allows", "domain", "action").rows():
+        yield Care("loosen the verdict", day, True), _ALLOWS.index(allows or "any")
         if domain in ladders.LADDERS:
             rung = _OFF_LADDER[action] if action in _OFF_LADDER else ladders.rung(domain, action)
             yield Care(f"loosen the {domain} advice", day, True, planned[day], lapses=True), rung

@@ -98,6 +98,7 @@ def test_an_agent_relays_the_first_check_in_and_may_only_make_it_worse(hai, agen
     assert agent("intake_readiness", **FINE | {"soreness": "high"}) is None
     swim = {"soreness": "high", "planned_session_type": "easy swim"}
     assert agent("intake_readiness", **FINE | swim) is None
+    assert "session harder" in agent("intake_readiness", **FINE | {"soreness": "high"})
     check_in(hai, "moderate", "high")
 
     refused = agent("intake_readiness", **FINE | {"active_goal": "it's; $(a goal)"})
