@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
 
-from sources.units import Unit, distance, mass
+from sources.units import Unit, Units, distance, mass
 
 _ACRONYMS = {
     word.lower(): word for word in ["HRV", "HR", "ACWR", "SD", "RMSSD", "SDNN", "SpO2", "VO2max"]
@@ -77,10 +76,14 @@ def times_usual(ratio: float) -> str:
     return "zero" if shown == "0" else more
 
 
-def mass_in(morning: Mapping[str, Any]) -> Unit:
+def mass_in(morning: Mapping[str, object]) -> Unit:
     """The reader's unit, which a plan puts beside the morning's signals as `units`."""
-    return mass(morning.get("units", "metric"))
+    return mass(_units(morning))
 
 
-def distance_in(morning: Mapping[str, Any]) -> Unit:
-    return distance(morning.get("units", "metric"))
+def distance_in(morning: Mapping[str, object]) -> Unit:
+    return distance(_units(morning))
+
+
+def _units(morning: Mapping[str, object]) -> Units:
+    return "imperial" if morning.get("units") == "imperial" else "metric"

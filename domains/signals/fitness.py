@@ -9,7 +9,7 @@ FITNESS_DAYS, FATIGUE_DAYS = 42, 7
 # A few days without a load leave the means where they were. After this many they are unknown,
 # and the rest of the gap counts as a break.
 _UNKNOWN_FOR_DAYS = 7
-_FIRST_WEEK_DAYS, _FIRST_WEEKS_DAYS = 7, 28
+FIRST_WEEK_DAYS, _FIRST_WEEKS_DAYS = 7, 28
 
 _mean = partial(
     Signal, category="workouts", reads=("training_load", "acute_load", "chronic_load"), over="load"
@@ -30,7 +30,7 @@ def carried(d: Days, load: Expr, days: int, stated: Expr) -> Expr:
     starts = stated.is_not_null() & stated.shift().is_null()
     offset = d.only_if(starts, stated - from_zero).forward_fill()
     since = steps - d.only_if(starts, steps).forward_fill()
-    so_far = load.cum_sum() / steps.clip(_FIRST_WEEK_DAYS)
+    so_far = load.cum_sum() / steps.clip(FIRST_WEEK_DAYS)
     first_weeks = d.only_if(steps <= _FIRST_WEEKS_DAYS, so_far).forward_fill()
     return from_zero + (offset * keeps**since).fill_null(first_weeks * keeps**steps)
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from domains.signals.model import Days, Expr, Morning, Series, Signal
-from domains.signals.normal import normal_range, side_of
+from domains.signals.normal import figure, known_figure, normal_range, side_of
 from domains.wording import against, counted, number
 from sources.feeds import DAILY_CSV, SOURCE_LABELS, TYPED
 from sources.fields import HRV_FIELDS
@@ -62,14 +62,14 @@ def _trend_sd(d: Days) -> Expr:
 def _says_hrv(ms: float, morning: Morning) -> str:
     if (normal := normal_range("hrv_ms", morning)) and side_of(ms, *normal) == "Within":
         return f"your HRV is normal for you at {number(ms)} ms"
-    if usual := morning.get("hrv_usual"):
+    if usual := figure(morning, "hrv_usual"):
         return f"your HRV is {number(ms)} ms ({against(ms / usual, 'your usual')})"
-    ratio = morning.get("hrv_ratio_vs_baseline")
+    ratio = figure(morning, "hrv_ratio_vs_baseline")
     return f"your HRV is {against(ratio, 'your usual') if ratio else f'{number(ms)} ms'}"
 
 
 def _usual_pulse(morning: Morning) -> float | None:
-    return morning.get("resting_hr_usual") or morning.get("resting_hr_baseline")
+    return figure(morning, "resting_hr_usual") or figure(morning, "resting_hr_baseline")
 
 
 def _says_pulse(bpm: float, morning: Morning) -> str:
@@ -79,15 +79,18 @@ def _says_pulse(bpm: float, morning: Morning) -> str:
 
 
 def _says_spike(days: int, morning: Morning) -> str:
-    now, usual = number(morning["resting_hr"]), number(_usual_pulse(morning) or 0)
+    now, usual = number(known_figure(morning, "resting_hr")), number(_usual_pulse(morning) or 0)
     span = counted(days, "day")
     return f"your resting heart rate has been high for {span} ({now}; usually {usual})"
 
 
 def _says_readiness(score: float, morning: Morning) -> str:
-    source = (morning.get("field_sources") or {}).get("training_readiness")
+    sources = morning.get("field_sources")
+    source = sources.get("training_readiness") if isinstance(sources, dict) else None
     vendor = (
-        "your watch" if source in (None, TYPED, DAILY_CSV) else SOURCE_LABELS.get(source, source)
+        SOURCE_LABELS.get(source, source)
+        if source and source not in (TYPED, DAILY_CSV)
+        else "your watch"
     )
     return (
         f"{vendor} puts your {'recovery' if source == 'whoop' else 'readiness'} at {number(score)}"

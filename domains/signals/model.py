@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 Days: TypeAlias = "domains.signals.days.Days"
 Expr: TypeAlias = "pl.Expr"
 # One morning's signals by name, of the types that their declarations give.
-Morning = Mapping[str, Any]
+Morning = Mapping[str, object]
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,13 @@ def figure(morning: Mapping[str, object], name: str) -> float | None:
     return value if isinstance(value := morning.get(name), int | float) else None
 
 
+def known_figure(morning: Mapping[str, object], name: str) -> float:
+    """A numeric signal that must be known, since the one being told is made from it."""
+    if (value := figure(morning, name)) is None:
+        raise KeyError(name)
+    return value
+
+
 def normal_range(reading: str, morning: Mapping[str, object]) -> tuple[float, float] | None:
     """One SD either side of the usual value that the rules go by, or of 28 days until then."""
     if reading not in _RANGES:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from domains.signals.model import Days, Expr, Morning, Series, Signal
+from domains.signals.normal import known_figure
 from domains.signals.sleep import asleep_hours, is_restless, says_debt
 from domains.wording import counted, number
 from sources.fields import HRV_FIELDS, LEVELS
@@ -64,7 +65,8 @@ def _says_poor(nights: float, morning: Morning) -> str:
     said = f"you have had {counted(nights, 'poor night')} in a row"
     if not morning.get("restless_night"):
         return said
-    return f"{said}; in the last you were awake for {number(morning['sleep_awake_min'])} min"
+    awake_min = known_figure(morning, "sleep_awake_min")
+    return f"{said}; in the last you were awake for {number(awake_min)} min"
 
 
 def _swing(ratio: Expr) -> Expr:

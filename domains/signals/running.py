@@ -3,6 +3,7 @@
 from functools import partial
 
 from domains.signals.model import Days, Expr, Morning, Signal
+from domains.signals.normal import figure
 from domains.training.words import hours_and_minutes
 from domains.wording import distance_in, number
 
@@ -39,7 +40,7 @@ def _hard_days(d: Days) -> Expr:
 
 
 def _says_distance(metres: float, morning: Morning) -> str:
-    unit, usual = distance_in(morning), morning.get("weekly_mileage_baseline_m") or 0
+    unit, usual = distance_in(morning), figure(morning, "weekly_mileage_baseline_m") or 0
     if not round(unit.of(metres)):
         return "you have hardly run this week" if metres else "you have not run for 7 days"
     compared = f" (usually {number(unit.of(usual))})" if round(unit.of(usual)) else ""
@@ -49,7 +50,7 @@ def _says_distance(metres: float, morning: Morning) -> str:
 def _says_time(seconds: float, morning: Morning) -> str:
     if not seconds:
         return "you have not run for 7 days"
-    usual = morning.get("weekly_run_time_baseline_s")
+    usual = figure(morning, "weekly_run_time_baseline_s")
     compared = f" (usually {hours_and_minutes(usual / 60)})" if usual else ""
     return f"you ran {hours_and_minutes(seconds / 60)} in the last 7 days{compared}"
 

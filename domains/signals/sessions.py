@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from domains.signals.model import Days, Expr, Morning, Signal
+from domains.signals.normal import figure
 from domains.training.words import ACTIVITIES, hours_and_minutes
 from sources.sessions import PACED_SPORTS
 from sources.sports import TERMS
@@ -21,7 +22,8 @@ def _bars(sport: str, d: Days) -> Expr:
 
 
 def _says_injured(_: bool, morning: Morning) -> str:
-    sports = " and ".join(ACTIVITIES[sport] for sport in morning.get("injured_sports") or ())
+    injured = morning.get("injured_sports")
+    sports = " and ".join(ACTIVITIES[s] for s in injured) if isinstance(injured, list) else ""
     return f"an injury keeps you from {sports or 'training'}"
 
 
@@ -43,15 +45,18 @@ def _hard_days(d: Days, sport: str) -> Expr:
     return d.only_if(judged, d.count(vigorous >= d.settings.signals.hard_run_min, 7)).shift()
 
 
+def _did(morning: Morning) -> str | None:
+    return next(terms.past for name, terms in TERMS.items() if name == morning["endurance_sport"])
+
+
 def _says_time(seconds: float, morning: Morning) -> str:
-    usual = morning.get("endurance_time_baseline_s")
+    usual = figure(morning, "endurance_time_baseline_s")
     compared = f" (usually {hours_and_minutes(usual / 60)})" if usual else ""
-    did = TERMS[morning["endurance_sport"]].past
-    return f"you {did} {hours_and_minutes(seconds / 60)} in the last 7 days{compared}"
+    return f"you {_did(morning)} {hours_and_minutes(seconds / 60)} in the last 7 days{compared}"
 
 
 def _says_hard(days: int, morning: Morning) -> str:
-    return f"you {TERMS[morning['endurance_sport']].past} hard on {days} of the last 7 days"
+    return f"you {_did(morning)} hard on {days} of the last 7 days"
 
 
 SESSIONS = {

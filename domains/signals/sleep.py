@@ -3,6 +3,7 @@
 from functools import partial
 
 from domains.signals.model import Days, Expr, Morning, Signal
+from domains.signals.normal import figure
 from domains.wording import counted, hours
 from sources.fields import SLEEP_STAGES
 
@@ -47,7 +48,7 @@ def bedtime_min(d: Days) -> Expr:
 
 
 def _says_slept(slept: float, morning: Morning) -> str:
-    usual = morning.get("usual_sleep_hours")
+    usual = figure(morning, "usual_sleep_hours")
     said = f"you slept {hours(slept)}"
     is_short = usual and usual - slept >= _NOTABLY_SHORT_HOURS
     return f"{said}; your usual is {hours(usual)}" if usual and is_short else said

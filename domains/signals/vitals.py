@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from domains.signals.model import Days, Expr, Morning, Signal
+from domains.signals.normal import figure, known_figure
 from domains.wording import against, number
 from sources.fields import HRV_FIELDS
 
@@ -84,19 +85,23 @@ VITALS = {
 
 def out_of_range(morning: Morning) -> list[str]:
     """The vitals that the strain alarms count, the furthest out first."""
-    out = {name: morning.get(f"{name}_sd_out") or 0 for name in VITALS}
+    out = {name: figure(morning, f"{name}_sd_out") or 0 for name in VITALS}
 
     def is_raised(name: str) -> bool:
-        if not (out[name] and morning.get("strain_points") and (point := VITALS[name].point)):
+        if not (out[name] and figure(morning, "strain_points") and (point := VITALS[name].point)):
             return False
-        return bool(round(out[name] * morning[f"{name}_sd"] / point, 1) >= RAISED_POINTS)
+        return bool(
+            round(out[name] * known_figure(morning, f"{name}_sd") / point, 1) >= RAISED_POINTS
+        )
 
     named = (name for name in out if out[name] >= OUT_OF_RANGE_SD or is_raised(name))
     return sorted(named, key=lambda name: -out[name])
 
 
 def _says(name: str, _: float, morning: Morning) -> str:
-    return VITALS[name].says(morning[VITALS[name].reading], morning[f"{name}_usual"])
+    return VITALS[name].says(
+        known_figure(morning, VITALS[name].reading), known_figure(morning, f"{name}_usual")
+    )
 
 
 def _says_all(_: float, morning: Morning) -> str:

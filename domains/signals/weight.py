@@ -4,6 +4,7 @@ from functools import partial
 from typing import TypeVar
 
 from domains.signals.model import Days, Expr, Morning, Signal
+from domains.signals.normal import figure, known_figure
 from domains.wording import mass_in, number
 
 KCAL_PER_KG = 7700
@@ -28,17 +29,17 @@ def _loss_pct(d: Days) -> Expr:
 
 
 def _says_trend(kg: float, morning: Morning) -> str:
-    unit, rate = mass_in(morning), morning.get("weight_change_kg_per_week")
+    unit, rate = mass_in(morning), figure(morning, "weight_change_kg_per_week")
     if rate is None:
         return f"you weigh about {unit.text(kg, 1)}"
-    if abs(rate) <= morning["weight_change_margin_kg"] or abs(unit.of(rate)) < 0.05:
+    if abs(rate) <= known_figure(morning, "weight_change_margin_kg") or abs(unit.of(rate)) < 0.05:
         return f"your weight is steady at {unit.text(kg, 1)}"
     way = "down" if rate < 0 else "up"
     return f"your weight is {unit.text(kg, 1)}, {way} {unit.text(abs(rate), 1)} a week"
 
 
 def _says_loss(percent: float, morning: Morning) -> str:
-    lost = mass_in(morning).text(-morning["weight_change_kg_per_week"], 1)
+    lost = mass_in(morning).text(-known_figure(morning, "weight_change_kg_per_week"), 1)
     return f"you are losing {lost} a week, or {share_lost(percent)} of your weight"
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 
+from domains.signals.fitness import FIRST_WEEK_DAYS
 from domains.training import words
 from health_assets.base import clock
 from health_assets.ledger import calendar
@@ -10,9 +11,6 @@ from health_assets.ledger.calendar import Asked
 from health_assets.pipeline.refresh import refresh
 from health_assets.store.database import Store
 from synthesis.ahead.model import Resize, Suggestion, Tracked
-
-# After twice its 42 days, a mean that began at 0 is within 14% of its level.
-_SETTLES_IN = timedelta(days=84)
 
 
 @dataclass(frozen=True)
@@ -32,7 +30,7 @@ class DayAhead:
 class Ahead:
     """`race` is the morning of the next A race, else of the next race, however far off.
 
-    Fitness `reads_low` while it is still climbing from a start at 0.
+    Fitness `reads_low` in its first week, as the rest of that week counts as no load.
     """
 
     today: date
@@ -56,14 +54,8 @@ def ahead(store: Store, count: int) -> Ahead:
 
 
 def fitness_reads_low(store: Store, day: date) -> bool:
-    """A first value that is far under the fatigue beside it came from one day's load alone."""
-    return bool(
-        store.value(
-            "SELECT date > ? AND 4 * fitness <= fatigue FROM snapshot "
-            "WHERE fitness IS NOT NULL ORDER BY date LIMIT 1",
-            day - _SETTLES_IN,
-        )
-    )
+    query = "SELECT count(fitness) < ? FROM snapshot WHERE date <= ?"
+    return bool(store.value(query, FIRST_WEEK_DAYS, day))
 
 
 def days_between(store: Store, first: date, last: date) -> list[DayAhead]:

@@ -18,7 +18,7 @@ NOTHING_PLANNED = (
     "week with `hai config set week.tuesday 'hard ride'`."
 )
 NO_LOAD = "There is no recent training load, so fitness is unknown."
-READS_LOW = "Fitness started from 0, so it and form read low for your first three months of load."
+READS_LOW = "Fitness reads low until it has a week of your load."
 CAVEAT = "These figures describe training. They predict neither a result nor an injury."
 Json = dict[str, object]
 _ADVISED = ("sport", "intensity", "minutes", "load")

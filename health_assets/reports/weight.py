@@ -13,6 +13,7 @@ from domains.signals.energy import (
     WINDOW_DAYS,
 )
 from domains.signals.model import Morning
+from domains.signals.normal import figure, known_figure
 from domains.signals.weight import WEIGHT, share_lost
 from domains.wording import counted, number
 from health_assets.settings.model import Settings
@@ -41,9 +42,12 @@ def weight_on(store: Store, settings: Settings, day: date) -> Weight:
     names = ", ".join((*WEIGHT, "week_over_target_kcal"))
     rows = store.rows(f"SELECT {names} FROM snapshot WHERE date = ?", day)
     morning: Morning = (rows[0] if rows else {}) | {"units": settings.profile.units}
-    counts = morning.get("weighings_28d", 0), morning.get("full_food_days_28d", 0)
-    kg, spent = morning.get("weight_trend_kg"), morning.get("expenditure_kcal")
-    said, trend = _trend(morning, settings), (kg, morning.get("weight_change_kg_per_week"))
+    counts = (
+        int(figure(morning, "weighings_28d") or 0),
+        int(figure(morning, "full_food_days_28d") or 0),
+    )
+    kg, spent = figure(morning, "weight_trend_kg"), figure(morning, "expenditure_kcal")
+    said, trend = _trend(morning, settings), (kg, figure(morning, "weight_change_kg_per_week"))
     if kg is None or spent is None:
         said.append(
             f"Not enough yet to estimate what you spend: that needs {MIN_FOOD_DAYS} fully logged "
@@ -51,7 +55,7 @@ def weight_on(store: Store, settings: Settings, day: date) -> Weight:
             f"{counted(counts[1], 'day')} and {counted(counts[0], 'weighing')}."
         )
         return Weight(said, *counts, *trend)
-    margin = morning["expenditure_margin_kcal"]
+    margin = known_figure(morning, "expenditure_margin_kcal")
     doubtful, found = is_doubtful(kg, spent), offers(kg, spent, margin)
     low, high = (number(round(max(0, spent + side * margin), -1)) for side in (-1, 1))
     said.append(f"{_sentence('expenditure_kcal', morning)[:-1]} (95% interval {low} to {high}).")
@@ -99,19 +103,21 @@ def as_text(weight: Weight, settings: Settings) -> str:
 
 def _trend(morning: Morning, settings: Settings) -> list[str]:
     policy, said = settings.policy.nutrition, []
-    if morning.get("weight_trend_kg") is not None:
+    if figure(morning, "weight_trend_kg") is not None:
         said.append(_sentence("weight_trend_kg", morning))
         if morning["weight_change_kg_per_week"] is None:
             said.append(
                 f"Its direction needs {RATE_MIN_WEIGHINGS} weighings over "
                 f"{RATE_MIN_SPAN_DAYS + 1} days."
             )
-    if (lost := morning.get("weight_loss_pct_per_week") or 0) > policy.fast_loss_min_pct_per_week:
+    if (
+        lost := figure(morning, "weight_loss_pct_per_week") or 0
+    ) > policy.fast_loss_min_pct_per_week:
         said.append(
             f"That is a fast loss, at {share_lost(lost)} of your weight a week: eat enough to "
             f"keep it under {number(policy.fast_loss_min_pct_per_week, 1)}%."
         )
-    if (morning.get("week_over_target_kcal") or 0) >= policy.week_over_target_min_kcal:
+    if (figure(morning, "week_over_target_kcal") or 0) >= policy.week_over_target_min_kcal:
         said.append(_sentence("week_over_target_kcal", morning))
     return said
 

@@ -55,7 +55,7 @@ def fitness(store: Store, first: date, last: date) -> Chart:
             f"Fitness went from {number(known[0]['fitness'])} to {number(newest['fitness'])}. "
             f"Newest fatigue: {number(newest['fatigue'])}, so form is {number(newest['form'])}."
         )
-        if fitness_reads_low(store, first):
+        if fitness_reads_low(store, newest["date"]):
             summary += f" {READS_LOW}"
     line = Series("line", "Fitness", [day["fitness"] for day in days])
     behind = [Series("dots", "Fatigue", [day["fatigue"] for day in days])]

@@ -9,7 +9,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from pydantic import ValidationError
 
@@ -29,7 +29,7 @@ R = TypeVar("R", bound=rows.Row)
 class Tables:
     """One person's rows, and `notes` on what was left out of them."""
 
-    content: dict[str, list[dict[str, Any]]]
+    content: dict[str, list[dict[str, object]]]
     today: date
     notes: list[Rejection | Hint] = field(default_factory=list)
 
@@ -95,7 +95,7 @@ def _copy(member: Member, target: Path) -> None:
         shutil.copyfileobj(source, file)
 
 
-def _read(path: Path) -> dict[str, list[dict[str, Any]]]:
+def _read(path: Path) -> dict[str, list[dict[str, object]]]:
     with closing(sqlite3.connect(path)) as db:
         db.row_factory = sqlite3.Row
         db.text_factory = lambda text: text.decode(errors="replace")
@@ -109,7 +109,7 @@ def _read(path: Path) -> dict[str, list[dict[str, Any]]]:
         }
 
 
-def _of_one_person(content: dict[str, list[dict[str, Any]]], today: date) -> Tables:
+def _of_one_person(content: dict[str, list[dict[str, object]]], today: date) -> Tables:
     users = Counter(
         row["user_id"] for table in content.values() for row in table if row.get("user_id")
     )

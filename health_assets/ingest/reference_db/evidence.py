@@ -66,7 +66,7 @@ def readings(get: Callable[[str], Any]) -> dict[str, Value | None]:
     return values
 
 
-def _as_intervals_icu(row: rows.Activity, zone: ZoneInfo) -> dict[str, Any]:
+def _as_intervals_icu(row: rows.Activity, zone: ZoneInfo) -> dict[str, object]:
     """The table holds that service's activities under other names."""
     return {
         "start_date_local": row.get("start_date_local") or _local_start(row, zone),

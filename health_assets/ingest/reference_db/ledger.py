@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from datetime import date
 from itertools import groupby
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from health_assets.ingest.reference_db import rows
 from health_assets.ingest.reference_db.chains import grouped
@@ -25,17 +25,17 @@ def entries(tables: Tables) -> Iterator[Entry]:
     yield from _check_ins(tables)
     yield from _gym(tables)
     for note in tables.of(rows.Note):
-        data = {"text": note.text, "tags": note.tags}
+        data: dict[str, object] = {"text": note.text, "tags": note.tags}
         yield entry(note, note.note_id, "note", note.as_of_date, data, note.recorded_at)
     yield from _memory(tables)
 
 
-def entry(row: rows.Row, id: str, kind: str, day: date, data: dict[str, Any], at: str) -> Entry:
+def entry(row: rows.Row, id: str, kind: str, day: date, data: dict[str, object], at: str) -> Entry:
     return Entry(id, kind, day, data, actor=row.ingest_actor, recorded_at=at)
 
 
 def _check_ins(tables: Tables) -> Iterator[Entry]:
-    def of(row: rows.Submission, kind: str, values: dict[str, Any], **more: object) -> Entry:
+    def of(row: rows.Submission, kind: str, values: dict[str, object], **more: object) -> Entry:
         data = {"values": {name: v for name, v in values.items() if v is not None}, **more}
         return entry(row, row.submission_id, kind, row.as_of_date, data, row.ingested_at)
 
@@ -65,7 +65,7 @@ def _gym(tables: Tables) -> Iterator[Entry]:
 
 def _versions(session: rows.GymSession, sets: Sequence[rows.GymSet]) -> Iterator[Entry]:
     """The whole session after each submission: the sets that were written in one second."""
-    standing: dict[str, dict[str, Any]] = {}
+    standing: dict[str, dict[str, object]] = {}
     first_id = session.submission_id or session.session_id
     for number, (_, group) in enumerate(groupby(sets, key=lambda row: row.ingested_at[:19]), 1):
         for lifted in group:

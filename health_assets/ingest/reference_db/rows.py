@@ -56,7 +56,7 @@ def _as_field(name: str) -> AfterValidator:
 Day = Annotated[date, AfterValidator(_possible_day)]
 Moment = Annotated[str, AfterValidator(_in_utc)]
 FromJson = BeforeValidator(_parsed)
-Detail = Annotated[dict[str, Any] | None, FromJson]
+Detail = Annotated[dict[str, object] | None, FromJson]
 Texts = Annotated[list[str], BeforeValidator(lambda text: _parsed(text) or [])]
 Blank = BeforeValidator(lambda text: text or None)
 Confidence = Literal["low", "moderate", "high"]
@@ -209,7 +209,7 @@ class Choice(Model):
 
 
 class Argued(Choice):
-    action_detail: dict[str, Any] | None = None
+    action_detail: dict[str, object] | None = None
     rationale: list[str] = []
     uncertainty: list[str] = []
     policy_decisions: list[Decision] = []

@@ -32,8 +32,6 @@ DEFAULT_DAYS = 28
 _EARLIER_DAYS = 84
 # A period with under a fifth of the other's days on record is no match for it.
 _MOST_LOPSIDED = 5
-# Twice the time constant of fitness, by when it has come most of the way up from 0.
-_FITNESS_SETTLES_DAYS = 84
 # What was done is counted exactly, so any difference of this share is told.
 _PLAIN_SHARE = 0.1
 _FIRST_HELD = "SELECT min(date) AS first FROM clean WHERE field_sources <> '{}'"
@@ -283,8 +281,7 @@ def _change(
 
 
 def _with_fitness_judged(figures: list[Figure], period: Period) -> list[Figure]:
-    """Fitness is a running mean of load, and climbs for months from its first day whatever the
-    person does. So it has changed only if the load has too, and beyond its noise."""
+    """Fitness is a running mean of load, so it has changed only if the load clearly has too."""
     by_name = {figure.measure.name: figure for figure in figures}
     fitness, load = by_name["fitness"], by_name["training_load"]
     if fitness.value is not None and fitness.before is not None:
@@ -293,9 +290,6 @@ def _with_fitness_judged(figures: list[Figure], period: Period) -> list[Figure]:
             change, needs = _change(load.measure, period, load.value, load.before)
             rise = (fitness.value - fitness.before) * (1 if change == "up" else -1)
             change = change if rise >= fitness.measure.least else "no clear change"
-        earlier_days = fitness.measure.values.head(-period.days).count()
-        if change == "no clear change" and earlier_days < _FITNESS_SETTLES_DAYS:
-            change, needs = None, "12 weeks of load before, since it climbs from 0"
         by_name["fitness"] = replace(fitness, change=change, needs=needs)
     if load.value is None:
         del by_name["fitness"]

@@ -92,7 +92,7 @@ def test_an_accepted_ramp_trips_nothing(hai, cyclist, on):
     assert (
         found["days"][1]["sessions"][0].items() >= {"load": 180, "load_is_estimated": True}.items()
     )
-    assert found["fitness_reads_low"]
+    assert not found["fitness_reads_low"]
     [ramp] = found["suggestions"]
     # Two days of 180 make a week of 660, against 480 a week over the four: 1.375.
     assert (ramp["kind"], ramp["date"]) == ("ramp", str(on(2)))

@@ -51,11 +51,11 @@ def test_a_change_is_told_with_its_days_and_nothing_else_is(hai, today, tmp_path
     assert hai("report").json["measures"] == measures
 
 
-def test_fitness_that_only_warms_up_is_no_change(hai, today, tmp_path):
+def test_steady_training_is_no_change_in_fitness_from_its_first_weeks(hai, today, tmp_path):
     import_days(hai, tmp_path, today, runner(fitter=False)[:60])
     fitness = hai("report").json["measures"]["fitness"]
-    assert fitness["value"] > fitness["before"] + 3
-    assert fitness["change"] is None and "climbs from 0" in fitness["needs"]
+    assert abs(fitness["value"] - fitness["before"]) < 1
+    assert fitness["change"] == "no clear change"
 
 
 def test_a_week_is_no_match_for_months_and_the_halves_are_offered(hai, today, tmp_path):

@@ -135,6 +135,18 @@ def test_undoing_a_forget(hai, home, killed, today):
             assert records["habit_name"].drop_nulls().to_list() == ["sauna"]
 
 
+def test_undoing_a_removal(hai, home, killed, tmp_path, today):
+    days = [{"weight_kg": kg} for kg in (70, 99, 71)]
+    for copy in (days, [days[0], {}, days[2]]):
+        import_days(hai, tmp_path, today, copy)
+    assert raw.read(home)["weight_kg"].to_list() == [70, 71]
+    with recording(home, tmp_path / "remains") as remains:
+        assert hai("sources", "undo").code == 0
+    for _ in remains.each():
+        hai("sources", "undo")
+        assert raw.read(home)["weight_kg"].to_list() == [70, 99, 71]
+
+
 def test_merging_a_conflicted_copy(hai, home, killed, today):
     hai("intake", "stress", "--score", 2)
     shutil.copy(home.journal_path, copy := home.journal_dir / "journal 2.jsonl")
