@@ -22,6 +22,7 @@ from synthesis.morning.remarks import MEASURED, moved
 
 VERDICT_WORDS = {"go": "Go", "easy": "Easy", "rest": "Rest", "no_call": "No call"}
 _REVIEW = "`hai review record --followed yes|no`"
+_BETTER = "Do you feel better for it? `hai review record --improved yes|no`"
 # Not from the plan's document: to read one, DuckDB unpacks up to 2,047 others.
 _LAST_PLAN = "SELECT arg_max(daily_plan_id, seq) FROM issued_plans WHERE date = ?"
 _QUESTION = """
@@ -163,8 +164,9 @@ def _next_review(store: Store, plan: Plan, today: date) -> list[str]:
     earlier = store.value(_LAST_PLAN, yesterday)
     if earlier and not store.entries("outcome", yesterday, yesterday):
         question = store.value(_QUESTION, earlier) or "How did it go?"
-        done = done_between(store, yesterday, yesterday).of_a_day()
-        asked = " ".join(filter(None, (done, question, _REVIEW)))
+        done = done_between(store, yesterday, yesterday)
+        ask = (question, _REVIEW) if done.followed is None else (_BETTER,)
+        asked = " ".join(filter(None, (done.of_a_day(), *ask)))
         return [f"Review yesterday's plan. {asked}"]
     return []
 

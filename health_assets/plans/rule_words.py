@@ -172,6 +172,8 @@ def _performed(traced: Trace, item: Recommendation) -> str | None:
     if outcome is None:
         return None
     felt: dict[object, str] = {True: ", felt better", False: ", no better"}
+    if traced.plan.overrides and item.domain == "recovery":
+        felt = {True: "; setting the alarm aside was right", False: "; setting it aside was wrong"}
     followed = "Followed" if outcome.data.get("followed_recommendation") else "Not followed"
     relinked = " (re-linked)" if outcome.data.get("re_linked_from_recommendation_id") else ""
     return followed + felt.get(outcome.data.get("self_reported_improvement"), "") + relinked

@@ -5,6 +5,8 @@ from datetime import date, timedelta
 import polars as pl
 
 from health_assets.base import clock
+from health_assets.plans.done import done_between
+from health_assets.plans.reading import advice_between
 from health_assets.reports.lifts.progress import logged_span
 from health_assets.reports.verdicts import verdicts
 from health_assets.store import tables
@@ -74,15 +76,22 @@ def cautions(store: Store, first: date, last: date) -> pl.DataFrame:
 
 def followed_on(store: Store, day: date) -> bool | None:
     """Whether the workouts show that the day's advice was followed. None if they cannot tell."""
-    if (held := cautions(store, day, day)).height:
-        return None if held["ignored"][0] is None else not held["ignored"][0]
-    return None
+    # After an override the day's advice is the session itself, and doing it follows that.
+    if not store.entries("override", day, day):
+        for was_ignored in cautions(store, day, day)["ignored"].drop_nulls():
+            return not was_ignored
+    return done_between(store, day, day).followed
 
 
 def _advised(store: Store, first: date, last: date) -> pl.DataFrame:
-    return pl.DataFrame(
-        schema={"date": pl.Date, "advised_load": pl.Float64, "advised_minutes": pl.Float64}
-    )
+    """Each day's load and time as advised, leaving out what `days_done` does."""
+    rows = [
+        (row.date, row.load, None if row.sport == "strength" else row.minutes)
+        for row in advice_between(store, first, last)
+        if row.trains and row.sport != "walk"
+    ]
+    schema = {"date": pl.Date, "advised_load": pl.Float64, "advised_minutes": pl.Float64}
+    return pl.DataFrame(rows, schema, orient="row").group_by("date").sum()
 
 
 def _felt_fine() -> pl.Expr:

@@ -122,7 +122,7 @@ def _lifted(
 
 
 def _lines(done: Done, totals: Totals, week: Week, settings: Settings) -> list[str]:
-    lines = [done.summary()] if done.sessions else []
+    lines = [said] if (said := done.summary()) else []
     if totals.minutes:
         so_far = " so far" * (week.days_counted < 7)
         usual = totals.usual_minutes and hours_and_minutes(totals.usual_minutes)
@@ -153,7 +153,7 @@ def _some(names: list[str]) -> str:
 def _next_week(done: Done, totals: Totals, week: Week, lift_advice: str | None) -> str | None:
     """The first of these that applies. Nothing that was missed is made up for."""
     poor = next((item.reading for item in week.measured if item.name == "poor_nights"), 0)
-    missed = sum(each.outcome == "missed" and not each.ruled_out for each in done.sessions)
+    missed = done.count("missed")
     usual = totals.usual_minutes or 0
     share = (totals.minutes or 0) / usual if usual else 1
     said = {

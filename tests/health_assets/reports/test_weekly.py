@@ -3,6 +3,7 @@ from datetime import timedelta
 
 import pytest
 
+from health_assets.actions.issue import issue
 from tests.health_assets.reports.gym import log_lifts
 from tests.support.spreadsheet import import_days
 
@@ -62,3 +63,20 @@ def test_someone_who_logs_nothing_gets_their_training_and_no_score(hai, home, tm
     hai("intake", "log", "--as-of", sunday, "--set", "deep_work_hours=2")
     told = hai("review", "weekly", "--as-of", sunday, "--text").out
     assert "Output" in told and "Mental" not in told
+
+
+def test_a_session_that_the_issued_advice_ruled_out_is_not_missed(hai, home, tmp_path, sunday):
+    days = [{"sleep_hours": 8, "run_duration_s": 1800 * (n % 2)} for n in range(35)]
+    # Monday's run is done, Tuesday's and Wednesday's are ruled out, and Thursday's is skipped.
+    week = [(8, 1800), (6.2, 0), (6.8, 0), (8, 0), (8, 0), (8, 0), (8, 0)]
+    days += [{"sleep_hours": hours, "run_duration_s": ran} for hours, ran in week]
+    import_days(hai, tmp_path, sunday, days)
+    for back in (6, 5, 4, 3):
+        hai("calendar", "add", sunday - timedelta(back), "--sport", "run", "--intensity", "hard")
+    issue(home, sunday - timedelta(5))
+    hai("intake", "log", "--as-of", sunday - timedelta(5), "--set", "sleep_hours=8")
+    found = hai("review", "weekly", "--as-of", sunday).json["training"]
+    outcomes = [session["outcome"] for session in found["sessions"]]
+    assert outcomes == ["done", "ruled_out", "ruled_out", "missed"]
+    assert found["summary"][0].startswith("You did 1 of 2 planned sessions. The advice ruled out 2")
+    assert (found["cautions_kept"], found["cautions_ignored"]) == (2, 0)
