@@ -10,7 +10,7 @@ from health_assets.plans.ahead import sessions_between
 from health_assets.plans.ahead_text import session_json, short_day
 from health_assets.plans.reading import advice_between
 from health_assets.store.database import Store
-from sources.sessions import REST, Session
+from sources.sessions import REST
 from synthesis.advice.model import Advised
 from synthesis.ahead.model import Tracked
 
@@ -65,9 +65,7 @@ class Advice:
             fate = f"done: {time}" if time else "done"
         if not (row := self.advised):
             return fate
-        instead = words.described(
-            Session(row.session_id, row.date, row.sport, row.intensity, row.minutes)
-        )
+        instead = words.described(replace(row.session(), muscles=()))
         return f"changed to {instead}; {'you rested' if session.outcome == 'ruled_out' else fate}"
 
 

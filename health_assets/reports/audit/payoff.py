@@ -71,7 +71,7 @@ def payoff_lines(found: Payoff) -> list[str]:
     unknown = f" Your workouts do not tell of {found.unknown} more." * bool(found.unknown)
     counts = (
         f"You kept to {counted(found.kept, 'caution')} and trained through {found.ignored}, "
-        f"going by a year of your workouts.{unknown}"
+        f"going by a year of workouts, and by today's rules where no plan was issued.{unknown}"
     )
     if not found.differences:
         return [f"{counts} Comparing the mornings after needs {_MIN_MORNINGS} of each."]

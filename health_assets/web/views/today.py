@@ -21,6 +21,7 @@ from health_assets.plans.domain_lines import other_sport
 from health_assets.plans.done import done_between
 from health_assets.plans.reading import issued_plan
 from health_assets.reports import vitals
+from health_assets.reports.cautions import followed_on
 from health_assets.store.database import Store, open_store
 from health_assets.store.journal import Entry
 from health_assets.web.templating import number, short_date
@@ -61,6 +62,7 @@ def show(visit: Visit, faults: tuple[str, ...] = ()) -> Response:
             _OWN_SPORTS, [today - timedelta(28), list(ENDURANCE_SPORTS)]
         ).fetchall()
         earlier, outcomes = issued_plan(store, yesterday), _outcomes(store, yesterday)
+        as_advised = followed_on(store, yesterday) if earlier and not outcomes else None
         spells = status.standing(store, today)
         set_aside = [e.data for e in store.entries(overrides.KIND, yesterday, yesterday)]
         entered = _entered(store, today)
@@ -84,6 +86,7 @@ def show(visit: Visit, faults: tuple[str, ...] = ()) -> Response:
             *(f"{effort} {sport}" for (sport,) in own for effort in _EFFORTS),
         ],
         trained=trained,
+        as_advised=as_advised,
         earlier=earlier if earlier and earlier.of(_REVIEWED) else None,
         outcomes=outcomes,
         set_aside=set_aside,
@@ -146,6 +149,9 @@ def review(visit: Visit) -> Response:
             held = _outcomes(store, day).get(domain, {})
         answers = {key: value for key, value in held.items() if not key.startswith(_NOT_ANSWERS)}
         answers |= {name: text == "yes" for name, text in given.items()}
+        if "followed_recommendation" not in answers:
+            with fresh_store(visit.home) as store:
+                answers["followed_recommendation"] = followed_on(store, day)
         reviews.record_for(visit.home, day, domain, answers)
     return show(visit) if visit.errors else visit.go_to("/#review")
 

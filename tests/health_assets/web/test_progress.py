@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 from starlette.testclient import TestClient
 
+from health_assets.actions.issue import issue
 from health_assets.settings.edit import change
 from health_assets.settings.load import load_settings
 from health_assets.web import server
@@ -123,3 +124,14 @@ def test_one_weight_does_not_hide_an_old_export(hai, home, today, tmp_path):
     assert f"--to {ends}" in hai("report").json["summary"]
     every = trends(home, "all")
     assert "weight" in every and "on 60 of 120 nights" in every["sleep"]["summary"]
+
+
+def test_today_takes_from_the_workouts_whether_the_plan_was_followed(hai, home, today, tmp_path):
+    days = [{"sleep_hours": 8, "training_load": 50}] * 30 + [{"sleep_hours": 5, "training_load": 0}]
+    import_days(hai, tmp_path, today - timedelta(1), days)
+    issue(home, today - timedelta(1))
+    client = TestClient(server.create_app(home), base_url="http://127.0.0.1/health")
+    assert "Answered from your workouts" in client.get("/").text
+    answer = {"date": str(today - timedelta(1)), "self_reported_improvement": "yes"}
+    client.post("/review", data=answer, headers={"Origin": "http://127.0.0.1"})
+    assert hai("review", "summary").json["followed_improved"] == 1
