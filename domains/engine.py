@@ -37,7 +37,9 @@ def evaluate(domain: Domain, days: pl.LazyFrame, settings: DomainSettings) -> pl
         .select(
             "date",
             *domain.band_names,
-            pl.struct(domain.band_names).struct.json_encode().alias("bands"),
+            pl.concat_list(pl.struct(band=pl.lit(n), value=n) for n in domain.band_names).alias(
+                "bands"
+            ),
             STATUS,
             "score",
             _uncertainty(domain, settings).alias("uncertainty"),

@@ -74,7 +74,8 @@ def prune(instance: DagsterInstance) -> list[str]:
     """Delete the oldest finished runs beyond either limit, and return their ids."""
     days, pruned = 0, []
     for position, run in enumerate(instance.get_runs(), 1):
-        days += _days(run)
+        # A mistyped range fails at once, and must not push the real runs out.
+        days += _days(run) if run.is_success else 1
         if run.is_finished and position > 1 and (position > MAX_RUNS or days > MAX_RUN_DAYS):
             _delete(instance, run.run_id)
             pruned.append(run.run_id)

@@ -30,7 +30,7 @@ _ISSUED_ADVICE = """
     FROM current_plans WHERE date BETWEEN ? AND ?
 """
 _JSON_COLUMNS = frozenset(
-    {"action_detail", "bands", "ceilings", "recommended_ceilings"}
+    {"action_detail", "ceilings", "recommended_ceilings"}
     | {"field_sources", "yesterday_field_sources"}
 )
 
@@ -153,6 +153,8 @@ def decoded(row: Row) -> Row:
     def plain(name: str, value: object) -> object:
         if name in _JSON_COLUMNS and isinstance(value, str):
             return json.loads(value)
+        if name == "bands" and isinstance(value, list):
+            return {each["band"]: each["value"] for each in value}
         return value.isoformat() if isinstance(value, date) else value
 
     return {name: plain(name, value) for name, value in row.items()}

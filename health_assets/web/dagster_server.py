@@ -15,8 +15,7 @@ from dagster._core.remote_representation.code_location import GrpcServerCodeLoca
 from dagster._core.workspace.context import WorkspaceProcessContext
 from dagster._core.workspace.load_target import ModuleTarget
 from dagster._daemon.controller import DagsterDaemonController, create_daemons_from_instance
-from dagster_webserver.webserver import DagsterWebserver
-from graphql import GraphQLError
+from dagster_webserver.app import create_app_from_workspace_process_context
 from starlette.concurrency import run_in_threadpool
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -36,15 +35,6 @@ _UPKEEP_EVERY_S, _REVIVE_EVERY_S = 5, 30
 log = logging.getLogger(__name__)
 
 
-class _Webserver(DagsterWebserver):  # type: ignore[type-arg]
-    def _determine_status_code(
-        self, resolver_errors: list[GraphQLError] | None, captured_errors: list[Exception]
-    ) -> int:
-        """A run's tags that name no day are the caller's mistake. Dagster counts it as its own."""
-        ours = [error for error in captured_errors if "partition" not in str(error).lower()]
-        return super()._determine_status_code(resolver_errors, ours)
-
-
 def main(port: int) -> None:
     home = Home.resolve()
     stop = threading.Event()
@@ -53,7 +43,7 @@ def main(port: int) -> None:
     with suppress(HaiError), fresh_store(home):
         pass
     with open_instance(home) as instance, _workspace(instance) as workspace:
-        dagster = _Webserver(workspace).create_asgi_app()
+        dagster = create_app_from_workspace_process_context(workspace)
         web = server.create_server(server.secured_app(home, _up_to_date(home, instance, dagster)))
         serving = threading.Thread(target=web.run, args=([server.listen(port)],), daemon=True)
         serving.start()

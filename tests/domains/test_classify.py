@@ -305,7 +305,7 @@ def test_only_a_planned_group_s_fatigue_changes_the_lifting(plan, groups):
 def test_a_day_with_nothing_known_defers(name):
     day = one(name, {})
     assert (day["action"], day["confidence"], day["score"]) == (DEFER, "low", None)
-    assert set(json.loads(day["bands"]).values()) == {"unknown", "insufficient"}
+    assert {each["value"] for each in day["bands"]} == {"unknown", "insufficient"}
     assert day["uncertainty"] == sorted(set(day["uncertainty"])) != []
     assert day["rationale"] == ["coverage_band=insufficient"]
     assert [d["decision"] for d in day["policy_decisions"]][:3] == ["block", "allow", "allow"]

@@ -95,7 +95,7 @@ def _classified(
     return {
         row["date"]: row
         | {
-            "bands": json.loads(row["bands"]),
+            "bands": {each["band"]: each["value"] for each in row["bands"]},
             "action_detail": json.loads(row["action_detail"] or "null"),
             "rules": [d["rule_id"] for d in row["policy_decisions"] if d["decision"] != "allow"],
         }
