@@ -8,7 +8,6 @@ and write the same files.
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -24,11 +23,7 @@ from dagster._core.storage.event_log.schema import SqlEventLogStorageTable
 from dagster._core.storage.runs import SqliteRunStorage
 
 from health_assets.orchestration.days import (
-    HOW_TO_TAG,
     ISSUED_PLAN,
-    PARTITION,
-    RANGE_END,
-    RANGE_START,
 )
 
 if TYPE_CHECKING:
@@ -233,15 +228,6 @@ class RunLog(SqliteRunStorage):
     def connect(self) -> Iterator[sql.Connection]:
         with self._kept.begin() as connection:
             yield connection
-
-    def add_run(self, dagster_run: dagster.DagsterRun) -> dagster.DagsterRun:
-        """Dagster would store a run whose tags are no dates, and then fail with HTTP 500."""
-        try:
-            for tag in dagster_run.tags.keys() & {PARTITION, RANGE_START, RANGE_END}:
-                datetime.strptime(dagster_run.tags[tag], "%Y-%m-%d")
-        except ValueError:
-            raise dagster.DagsterInvariantViolationError(HOW_TO_TAG) from None
-        return super().add_run(dagster_run)
 
     def add_backfill(self, partition_backfill: "PartitionBackfill") -> None:
         """A backfill issues no plan, and Dagster would fail it for an asset that it left unmade."""

@@ -15,7 +15,8 @@ from dagster._core.remote_representation.code_location import GrpcServerCodeLoca
 from dagster._core.workspace.context import WorkspaceProcessContext
 from dagster._core.workspace.load_target import ModuleTarget
 from dagster._daemon.controller import DagsterDaemonController, create_daemons_from_instance
-from dagster_webserver.app import create_app_from_workspace_process_context
+from dagster_webserver.webserver import DagsterWebserver
+from graphql import GraphQLError
 from starlette.concurrency import run_in_threadpool
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -35,6 +36,15 @@ _UPKEEP_EVERY_S, _REVIVE_EVERY_S = 5, 30
 log = logging.getLogger(__name__)
 
 
+class _Webserver(DagsterWebserver):  # type: ignore[type-arg]
+    def _determine_status_code(
+        self, resolver_errors: list[GraphQLError] | None, captured_errors: list[Exception]
+    ) -> int:
+        """A partition tag that is no date is the caller's mistake, and the reply says so."""
+        faults = [error for error in captured_errors if not isinstance(error, ValueError)]
+        return super()._determine_status_code(resolver_errors, faults)
+
+
 def main(port: int) -> None:
     home = Home.resolve()
     stop = threading.Event()
@@ -43,7 +53,7 @@ def main(port: int) -> None:
     with suppress(HaiError), fresh_store(home):
         pass
     with open_instance(home) as instance, _workspace(instance) as workspace:
-        dagster = create_app_from_workspace_process_context(workspace)
+        dagster = _Webserver(workspace).create_asgi_app()
         web = server.create_server(server.secured_app(home, _up_to_date(home, instance, dagster)))
         serving = threading.Thread(target=web.run, args=([server.listen(port)],), daemon=True)
         serving.start()

@@ -134,7 +134,7 @@ def test_a_range_and_a_day_over_graphql_while_others_write(hai, home, today, tmp
         assert plan_of(client, today).startswith("# Rest")
 
         bad = ask(client, LAUNCH, tags=[{"key": "dagster/partition", "value": "2026-02-30"}])
-        assert "a date such as" in bad["launchRun"]["message"]
+        assert "'2026-02-30' does not match format" in bad["launchRun"]["message"]
 
         catalogue = ask(client, CATALOGUE)
         assert {node["assetKey"]["path"][0] for node in catalogue["assetNodes"]} == {
