@@ -19,6 +19,8 @@ from sources.feeds import Feed
 from sources.sports import TERMS
 from sources.units import distance
 
+_VALUES_NAMED = 4
+
 
 def named(home: Home, records: pl.DataFrame) -> list[str]:
     """A phrase for each workout, gym session and day."""
@@ -27,7 +29,8 @@ def named(home: Home, records: pl.DataFrame) -> list[str]:
     phrases = []
     for row in each.iter_rows(named=True):
         if row["kind"] == "day":
-            what = ", ".join(field_words(name) for name in fields if row[name] is not None)
+            gone = [field_words(name) for name in fields if row[name] is not None]
+            what = ", ".join(gone) if len(gone) <= _VALUES_NAMED else counted(len(gone), "value")
         elif row["kind"] == "set":
             what = "the gym session"
         else:
