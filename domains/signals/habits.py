@@ -5,7 +5,7 @@ from functools import partial
 from domains.signals.model import Days, Expr, Signal
 from domains.signals.personal import NIGHTS_NEEDED
 from domains.signals.sleep import bedtime_min
-from domains.wording import hours, number
+from domains.wording import hours
 
 _sleep = partial(Signal, category="sleep", over="windows")
 
@@ -22,8 +22,7 @@ def _nights_to_learn(d: Days) -> Expr:
 
 
 def _says_napped(napped: float, _: object) -> str:
-    length = hours(napped) if napped >= 1.5 else f"{number(napped * 60)} min"
-    return f"you napped for {length} yesterday"
+    return f"you napped for {hours(napped)} yesterday"
 
 
 HABITS = {

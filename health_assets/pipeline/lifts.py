@@ -1,7 +1,5 @@
 """The lifts of an earlier day's advice. The table lists only today's, since they are slow."""
 
-from dataclasses import replace
-
 from health_assets.base import clock
 from health_assets.store.database import Store
 from synthesis.advice.model import Advised
@@ -13,7 +11,7 @@ def with_lifts(store: Store, rows: list[Advised]) -> list[Advised]:
         return rows
     from health_assets.settings.load import load_settings
     from health_assets.store import tables
-    from synthesis.advice.rows import lifts_of
+    from synthesis.advice import rows as advice
 
     sets, settings = tables.read(store, "sets", last=lifting.date), load_settings(store.home)
-    return [replace(row, lifts=tuple(lifts_of(row, sets, settings))) for row in rows]
+    return [advice.with_lifts(row, sets, settings) for row in rows]

@@ -6,11 +6,13 @@ from health_assets.plans.document import Plan
 from health_assets.plans.facts import Telling, listed, sentence
 from synthesis.advice.model import NEAR_MISS, RACE_TOMORROW, Advised
 from synthesis.morning import causes
+from synthesis.morning.remarks import trains_unseen
 from synthesis.morning.subjects import subject, vitals_out
 
 MAX_REASONS = 3
 CHECK_IN = "`hai intake readiness --soreness LEVEL --energy LEVEL`"
 _CALLS = {"go": "Go", "easy": "Go easy", "rest": "Rest"}
+_DAY_OFF = {"go": "Go, but take the day off", "easy": "Go easy, and take the day off"}
 _BASES = {"load_alone": "That is from load alone.", "check_in": "That is from your check-in."}
 
 
@@ -21,7 +23,9 @@ def headline(plan: Plan) -> str:
         return _rest(plan)
     call, rows = _CALLS[plan.verdict], plan.sessions
     barred = " or ".join(ACTIVITIES[sport] for sport in plan.readings.barred_sports)
-    what = "; and ".join(_with_its_change(row, plan) for row in rows) or _day_off(plan)
+    what = "; and ".join(_with_its_change(row, plan) for row in rows)
+    if not rows:
+        return f"{_DAY_OFF[plan.verdict]}: {_why_off(plan, barred)}."
     if dropped := [session.planned_name(row) for row in plan.advice if row.change == "dropped"]:
         what += f"; skip {listed(dropped)}"
     if any(row.because == RACE_TOMORROW for row in plan.advice):
@@ -39,7 +43,7 @@ def bare(plan: Plan) -> str:
     if plan.verdict == "no_call":
         return "No call: there is too little to go on."
     what = "; and ".join(session.to_do(row, plan.units) for row in plan.sessions)
-    return f"{_CALLS[plan.verdict]}: {what or 'no session today'}."
+    return f"{_CALLS[plan.verdict]}: {what}." if what else f"{_DAY_OFF.get(plan.verdict, 'Rest')}."
 
 
 def session_lines(plan: Plan) -> list[str]:
@@ -55,6 +59,8 @@ def _with_its_change(row: Advised, plan: Plan) -> str:
     what = session.to_do(row, plan.units)
     if row.because == NEAR_MISS:
         return f"{what}, which is less work than planned"
+    if row.change == "suggested" and row.sport == "walk" and trains_unseen(plan):
+        return f"your usual training{' kept easy' * (plan.verdict == 'easy')}, or {what}"
     keeps_its_words = row.sport == "strength" or row.because == RACE_TOMORROW
     if row.change in ("as_planned", "suggested") or keeps_its_words:
         return what
@@ -63,13 +69,15 @@ def _with_its_change(row: Advised, plan: Plan) -> str:
     return f"{what}, in place of {session.planned_name(row)}"
 
 
-def _day_off(plan: Plan) -> str:
+def _why_off(plan: Plan, barred: str) -> str:
     row = next(iter(plan.advice), None)
-    if row is None or row.change == "dropped" or row.because == RACE_TOMORROW:
-        return "no session"
-    if row.note:
-        return "a day off in your programme"
-    return "no session today, as is usual for you" if row.source else "no session was planned"
+    if barred or (row and row.change == "dropped"):
+        return f"no {barred or 'session'} today"
+    if row and row.because == RACE_TOMORROW:
+        return "you race tomorrow"
+    if row and row.note:
+        return "your programme has no session today"
+    return "that fits your week" if row and row.source else "no session was planned"
 
 
 def _rest(plan: Plan) -> str:
@@ -100,7 +108,8 @@ def reason(telling: Telling) -> str:
         said = sentence(telling.fresh(causes.in_favour(plan), MAX_REASONS))
         excused = causes.looks_worse(plan) and not plan.readings.causes_set_aside
         said += " That is not enough to hold you back." * excused
-    is_blind = plan.verdict == "go" and plan.signals and plan.readings.sleep_hours is None
+    known = plan.readings
+    is_blind = plan.verdict == "go" and known.usually_has_readings and known.sleep_hours is None
     basis = _BASES.get(
         plan.verdict_basis or "", "Last night's sleep is unknown." if is_blind else ""
     )

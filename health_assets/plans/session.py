@@ -16,9 +16,10 @@ def to_do(row: Advised, units: Units) -> str:
     if row.sport == "strength":
         light = " light" * (row.intensity == "easy" or row.change == "shortened")
         about = f" for about {length}" if length else ""
-        return f"lift{light}{about}{f' ({listed(row.muscles)})' * bool(row.muscles)}"
+        muscles = f" ({listed(row.muscles)})" if row.muscles and not row.lifts else ""
+        return f"lift{light}{about}{muscles}"
     if row.intensity == "race":
-        return f"race {phrase(row.steps, units)}" if row.steps else "race"
+        return f"race {phrase(row.steps, units)}" if row.steps else "race today"
     if row.steps and row.sport == "walk":
         steps = f", and {row.step_goal:,} steps in all" if row.step_goal else ""
         return f"a {phrase(row.steps, units)}{steps}"

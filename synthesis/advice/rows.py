@@ -1,15 +1,15 @@
 """The advice: a row for each date and session, as the day's verdict and status leave it."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import date, timedelta
 
 import polars as pl
 
-from domains.lifting.model import Lift
 from domains.lifting.routine import lifts_for
 from domains.training import planned
 from domains.training.by_day import assumed_sport, sport_totals
 from domains.training.schema import STEPS
+from sources.catalogue import MUSCLE_GROUPS
 from sources.sessions import REST
 from synthesis.advice.changes import limits_of, with_changes
 from synthesis.advice.model import Advised
@@ -70,10 +70,9 @@ def advice(
     limits = limits.with_columns(allows=pl.when(gentle).then(pl.lit("easy")).otherwise("allows"))
     changed = with_changes(sessions.sort("date", maintain_order=True), limits, race_days(found))
     rows = _one_rest(labelled(with_sizes(changed, workouts, clean, zones, settings)))
-    newest = [Advised.of(row) for row in rows.filter(date=today).to_dicts()]
-    lifts = [[asdict(lift) for lift in lifts_of(each, sets, settings)] for each in newest]
-    column = pl.Series("lifts", lifts, _LIFTS)
-    return rows.with_columns(column.clear(rows.height - len(lifts)).fill_null([]).append(column))
+    newest = (Advised.of(row) for row in rows.filter(date=today).to_dicts())
+    listed = [asdict(with_lifts(each, sets, settings)) for each in newest]
+    return pl.concat([rows.filter(pl.col("date") < today), pl.DataFrame(listed, schema=SCHEMA)])
 
 
 def scheduled(
@@ -99,12 +98,23 @@ def race_days(sessions: pl.DataFrame) -> pl.Series:
     return sessions.filter(is_race, ~planned.IS_SAID)["date"]
 
 
-def lifts_of(row: Advised, sets: pl.DataFrame, settings: SynthesisSettings) -> list[Lift]:
-    """The lifts of the routine that is due. Working them out for years of days would be slow."""
+def with_lifts(row: Advised, sets: pl.DataFrame, settings: SynthesisSettings) -> Advised:
+    """Adds the lifts of the routine that is due. Working them out for years would be slow."""
     if row.sport != "strength" or not row.trains or sets.is_empty():
-        return []
+        return row
     is_easy = row.intensity == "easy" or row.change == "shortened"
-    return lifts_for(sets, row.date, settings.lifting, row.muscles, is_easy)
+    muscle_of = dict(sets.select("exercise", "muscle").unique().drop_nulls().rows())
+    lifts = lifts_for(sets, row.date, settings.lifting, row.muscles, is_easy)
+    tired = set(sets.filter(date=row.date - timedelta(1))["muscle"])
+    if not row.muscles and 2 * sum(muscle_of.get(each.exercise) in tired for each in lifts) > len(
+        lifts
+    ):
+        # With no muscles named, the day goes to those that were not worked yesterday.
+        rested = [group for group in MUSCLE_GROUPS if group not in tired]
+        lifts = lifts_for(sets, row.date, settings.lifting, rested, is_easy) or lifts
+    worked = {muscle_of.get(each.exercise) for each in lifts}
+    muscles = row.muscles or tuple(group for group in MUSCLE_GROUPS if group in worked)
+    return replace(row, lifts=tuple(lifts), muscles=muscles)
 
 
 def labelled(rows: pl.DataFrame) -> pl.DataFrame:
@@ -124,7 +134,6 @@ def labelled(rows: pl.DataFrame) -> pl.DataFrame:
         step_goal=pl.when(_HOW == "keep", pl.col("allows").is_in(["any", "easy"])).then(
             pl.col("step_goal") if "step_goal" in rows.columns else None
         ),
-        named_type=pl.when(~is_habitual).then("named_type"),
         change=change,
         lifts=pl.lit([], _LIFTS),
     )

@@ -21,6 +21,7 @@ _SHAPE = (
     *("usual_minutes", "easy_minutes", "most_minutes"),
 )
 _SIZE = {"minutes": pl.Int64, "distance_m": pl.Float64, "planned_minutes": pl.Int64}
+_WRITTEN = ("check_in", "daily_csv", "week", "suggested")
 _KEEPS_ITS_PACE = ("keep", "trim")
 
 
@@ -60,9 +61,9 @@ def with_sizes(
             usual_minutes(pl.lit("easy"))
         ),
         # A token such as `intervals_4x4` is no title, but it does name steps.
-        text=pl.when(
-            pl.col("source").is_in(["check_in", "daily_csv", "week"]), pl.col("title").is_null()
-        ).then("session_type"),
+        text=pl.when(pl.col("source").is_in(_WRITTEN), pl.col("title").is_null()).then(
+            "session_type"
+        ),
         rate=usual_rate(pl.col("intensity")),
     )
     sizes = _sizes(rows, zones, settings)

@@ -17,8 +17,9 @@ SOURCE = "suggested"
 _HABIT, _LONG, _LONG_MINUTES = 0.5, 1.3, 60
 # Hard work is offered to somebody with this many days a week in the sport, for this many weeks.
 _REGULAR_DAYS, _REGULAR_WEEKS = 2.5, 4
-_HARD_MINUTES = (35, 75)
+_HARD_MINUTES = (35, 60)
 _TUESDAY, _THURSDAY = 2, 4
+_LATELY_WEEKS, _LONGEST_OF_DAYS = 3, 30
 _AFTER_A_BREAK = 2 / 3
 _STEP_DAYS, _STEP_GRAIN = 28, 500
 _SPORT = pl.col("sport")
@@ -34,7 +35,7 @@ def suggested(
 ) -> pl.DataFrame:
     """A row for each day of `limits` that `planned` leaves empty, with a `step_goal`."""
     own = settings.advice.suggested
-    habits = _habits(_done(workouts, clean, settings), clean, planned, settings)
+    habits = _habits(_done(workouts, settings), clean, planned, settings)
     left = calendar.filter(pl.col("state").is_in(["moved", "removed"])).select("date", "sport")
     chosen = (
         habits.join(limits.lazy().select("date", "barred_sports"), on="date")
@@ -63,7 +64,7 @@ def suggested(
             sport=due.then(_SPORT).when(walks).then(pl.lit("walk")).otherwise(pl.lit(REST)),
             intensity=due.then("intensity").when(walks).then(pl.lit("easy")),
             minutes=due.then("minutes").when(walks).then(own.walk_minutes).cast(pl.Int64),
-            named_type=due.then(pl.when(intensity="hard").then(pl.lit("threshold"))),
+            session_type=due.then(pl.when(intensity="hard").then(pl.lit("threshold"))),
             note="programme_note",
             step_goal=pl.when(walks, pl.col("goal") > 0).then("goal"),
             source=pl.lit(SOURCE),
@@ -72,19 +73,17 @@ def suggested(
     return pl.concat([pl.DataFrame(schema=SESSION), rows.collect()], how="diagonal")
 
 
-def _done(workouts: pl.DataFrame, clean: pl.DataFrame, settings: SynthesisSettings) -> pl.DataFrame:
-    """A row for each day and sport. A load with no workout and no step count is in no known one."""
-    listed = (
+def _done(workouts: pl.DataFrame, settings: SynthesisSettings) -> pl.DataFrame:
+    """A row for each day and sport."""
+    return (
         workouts.filter(_SPORT != "walk")
         .group_by("date", "sport")
         .agg(
             minutes=sum_known(pl.col("duration_s")) / 60,
             was_hard=pl.sum("vigorous_min") >= settings.signals.hard_run_min,
+            did=True,
         )
     )
-    unlisted = clean.filter(pl.col("training_load") > 0, pl.col("steps").is_null())
-    unlisted = unlisted.join(workouts, on="date", how="anti").select("date", sport=pl.lit("other"))
-    return pl.concat([listed, unlisted], how="diagonal").with_columns(did=True)
 
 
 def _habits(
@@ -108,6 +107,8 @@ def _habits(
         "weeks": ((pl.col("date") - first).dt.total_days() / 7).clip(1, own.weeks),
         "count": before(did, span),
         "last_6": before(did, 6),
+        "lately": before(did, 7 * _LATELY_WEEKS) / _LATELY_WEEKS,
+        "longest": minutes.rolling_max(_LONGEST_OF_DAYS, min_samples=1).shift(),
         "days_since": days_since(did),
         "on_weekday": pl.sum_horizontal(did.shift(back) for back in backs),
         "hard_on_weekday": pl.sum_horizontal(hard.shift(back) for back in backs),
@@ -126,7 +127,8 @@ def _habits(
         .with_columns(pl.col("did", "was_hard").fill_null(False).cast(pl.Int64))
         .select("date", "sport", **{name: each.over("sport") for name, each in own_sport.items()})
         .with_columns(
-            rate=pl.col("count") / pl.col("weeks"),
+            # Somebody who has begun to train more often is not held to their older weeks.
+            rate=pl.max_horizontal(pl.col("count") / pl.col("weeks"), "lately"),
             is_habit=pl.col("on_weekday") >= _HABIT * pl.col("weeks").floor().clip(2),
             is_long=(pl.col("weekday_median") >= _LONG * pl.col("median"))
             & (pl.col("weekday_median") >= _LONG_MINUTES),
@@ -208,4 +210,6 @@ def _minutes(break_days: int) -> pl.Expr:
         .otherwise(usual)
     )
     share = pl.when(pl.col("days_since") >= break_days).then(_AFTER_A_BREAK).otherwise(1.0)
-    return (length * share / 5).round().clip(2) * 5
+    # No suggestion is longer than the longest of the last month (Frandsen et al. 2025).
+    most = pl.when(length.is_not_null()).then((pl.col("longest") / 5).floor())
+    return pl.min_horizontal((length * share / 5).round(), most).clip(2) * 5

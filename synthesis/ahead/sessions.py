@@ -51,12 +51,15 @@ def tracked(
     for_a_race = pl.col("because").eq_missing(RACE_TOMORROW) & _CHANGE.ne_missing("suggested")
     is_eased = _CHANGE.is_in(["shortened", "eased", "swapped"]).fill_null(False)
     is_eased &= pl.col("because").ne_missing(NEAR_MISS) & ~for_a_race
+    by_habit = pl.col("source") == "week"
+    is_eve = (pl.col("date") + timedelta(1)).is_in(race_days(found).implode())
     to_come = pl.when(pl.col("outcome") == "planned", ~pl.col("replaced"))
     return rows.select(
         *planned.SESSION,
         *("source", "outcome", "replaced", "done_minutes", "done_load"),
         change=pl.when(dropped | paused).then(pl.lit("dropped")).when(stands).then(_CHANGE),
-        eased_for_race=for_a_race,
+        # What a race's eve has no room for is not worth moving, whatever else the day brings.
+        eased_for_race=for_a_race | (dropped & by_habit & is_eve),
         eased_to=pl.when(is_eased | for_a_race).then("advised_intensity"),
         swapped_for=pl.when(_CHANGE == "swapped").then("advised_sport"),
         ruled_out=dropped | paused | is_eased,

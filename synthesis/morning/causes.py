@@ -44,6 +44,8 @@ def in_favour(day: Decided) -> list[str]:
     known = day.readings
     heart = "hrv_ms" if known.hrv_ms else "resting_hr"
     load = ["acwr_ratio"] if known.training_load_baseline or known.acwr_ratio else []
+    # A programme's lighter weeks are meant to be under the usual.
+    load = [] if any(row.note for row in day.advice) and (known.acwr_ratio or 1) < 1 else load
     distance = ["weekly_mileage_m"] if day.voting_sport == "running" else []
     return ["sleep_hours", heart, *load, "soreness_self_report", "energy_self_report", *distance]
 

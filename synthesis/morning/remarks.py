@@ -18,7 +18,7 @@ _ASK_EVERY_DAYS = 3
 _WORTH_A_WORD_SD = 3
 _FRAGMENT_HOURS = 3
 _NEARLY_MET = 0.9
-_SELDOM_DAYS = 4
+_SELDOM_DAYS = _DAYS_OFF = 4
 # Under the first a vendor calls its score low, and from the second good. WHOOP's serve the rest.
 _READINESS_LINES = {"oura": (60, 70), "garmin": (50, 75)}
 _WHOOP_LINES = (34, 67)
@@ -120,6 +120,11 @@ def nearly_enough_protein(day: Decided) -> bool:
     return (day.readings.protein_ratio or 0) >= _NEARLY_MET
 
 
+def trains_unseen(day: Decided) -> bool:
+    """Whether there is a training load, but neither a workout nor a step to say of what."""
+    return bool(day.readings.acwr_ratio) and not any(row.step_goal for row in day.advice)
+
+
 def seldom_runs(day: Decided) -> bool:
     """Somebody who rides or swims, and seldom runs, is told nothing of running."""
     runs_today = any("run" in (row.sport, row.planned_sport) for row in day.advice)
@@ -130,14 +135,12 @@ def seldom_runs(day: Decided) -> bool:
 def _age(day: Decided) -> Iterator[Remark]:
     known = day.readings
     if known.last_reading_date is None:
-        yield from [Remark("no_readings")] if day.signals else []
+        yield from [Remark("no_readings")] if day.signals and day.verdict == "no_call" else []
         return
     age_days = (day.date - date.fromisoformat(known.last_reading_date)).days
-    # Yesterday's workouts are the newest that a person with nothing else can have.
-    workouts_alone = day.verdict_basis == "load_alone" or (
-        known.acwr_ratio is not None and not known.usually_has_readings
-    )
-    if age_days > workouts_alone:
+    # A list of workouts has nothing to show for a few days off.
+    workouts_alone = not (known.usually_has_readings or known.sleep_hours or known.hrv_ms)
+    if age_days > (_DAYS_OFF if workouts_alone and day.verdict != "no_call" else 0):
         yield Remark("old_data", (known.last_reading_date,), age_days)
 
 

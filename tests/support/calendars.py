@@ -17,7 +17,7 @@ def import_cyclist(hai, folder, today, hard_days_ago=()):
     """Six weeks of good nights, and an hour's ride of load 60 on each day before today."""
     days = [today - timedelta(ago) for ago in range(42, -1, -1)]
     nights = [
-        {"id": str(day), "sleepSecs": 8 * 3600, "restingHR": 50 + day.day % 2, "hrv": 60}
+        {"id": str(day), "sleepSecs": 8 * 3600, "restingHR": 51 - (today - day).days % 2, "hrv": 60}
         for day in days
     ]
     rides = [

@@ -4,6 +4,7 @@ import base64
 import json
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import count
 from threading import Lock, Thread
 from urllib.parse import parse_qsl, urlsplit
 
@@ -170,3 +171,23 @@ class Garmin(Vendor):
         monkeypatch.setattr(client, "HAS_CFFI", False)
         monkeypatch.setattr("random.uniform", lambda *_: 0)  # its pauses, of up to 20 s
         monkeypatch.setattr(requests.Session, "request", request)
+
+
+class WritableIntervals(Intervals):
+    """It never matches on `external_id`, which an API key is not promised."""
+
+    def __init__(self):
+        super().__init__(events=[])
+        self.ids, self.breaks, self.push_errors = count(100), False, None
+
+    def reply(self, request):
+        events = self.data["events"]
+        if request.path.endswith("/events/bulk"):
+            made = [entry | {"id": next(self.ids)} for entry in json.loads(request.body)]
+            events += [entry | {"push_errors": self.push_errors} for entry in made]
+            return (500, {}) if self.breaks else (200, made)
+        if request.path.endswith("/bulk-delete"):
+            gone = {entry["id"] for entry in json.loads(request.body)}
+            events[:] = [entry for entry in events if entry["id"] not in gone]
+            return 200, {"eventsDeleted": len(gone)}
+        return super().reply(request)

@@ -61,7 +61,7 @@ def test_no_session_moves_into_the_easy_days_after_an_illness(hai, cyclist, on, 
     assert [move["to_date"] for move in suggested(hai, "move")] == [str(on(free))]
 
 
-def test_a_tempo_in_place_of_a_hard_ride_counts_before_and_after_the_move(hai, tmp_path, on):
+def test_a_tempo_in_place_of_a_hard_ride_counts_until_the_ride_is_moved(hai, tmp_path, on):
     import_cyclist(hai, tmp_path, on(0), hard_days_ago=(1, 3, 5))
     add(hai, on(0), intensity="hard", minutes=90)
     answers = ("--soreness", "low", "--energy", "high", "--planned-session-type", "hard ride")
@@ -72,10 +72,8 @@ def test_a_tempo_in_place_of_a_hard_ride_counts_before_and_after_the_move(hai, t
     [move] = suggested(hai, "move")
     assert move["to_date"] == str(on(2))
     hai("calendar", "accept", move["id"])
-    assert hai("today").out.startswith("Go easy: swap the hard ride for a tempo ride")
-    [left] = hai("ahead").json["days"][0]["sessions"]
-    assert (left["sport"], left["intensity"], left["load"]) == ("ride", "moderate", 60)
-    hai("calendar", "remove", left["session_id"])
+    [left] = hai("today", "--json").json["advice"]
+    assert (left["change"], left["sport"], left["load"]) == ("suggested", "rest", 0)
     assert hai("ahead").json["days"][0]["sessions"] == []
 
 
@@ -125,9 +123,10 @@ def test_the_endurance_rules_hold_a_cyclist_back_and_running_stays_as_it_was(hai
     add(hai, on(0), "swim", intensity="easy")
     hai("intake", "log", "--set", "sleep_hours=7.2")
     plan = hai("today", "--json").json
-    assert (
-        plan["headline"] == "Go easy: swap the hard ride for a tempo ride, and keep the swim easy."
-    )
+    assert [(row["sport"], row["intensity"], row["change"]) for row in plan["advice"]] == [
+        ("ride", "moderate", "eased"),
+        ("swim", "easy", "as_planned"),
+    ]
     assert "you rode hard on 3 of the last 7 days" in plan["reason"].lower()
     assert (
         plan["endurance"].items()
@@ -141,12 +140,12 @@ def test_the_endurance_rules_hold_a_cyclist_back_and_running_stays_as_it_was(hai
 
 def test_the_headline_gives_the_length_and_knows_of_tomorrows_race(hai, home, cyclist, on):
     home.settings_path.write_text(f'[week]\n{on(0):%A} = "long ride 3h"\n'.lower())
-    assert hai("today").out.startswith("Go: do the long ride as planned (3 h).")
+    assert hai("today").out.startswith("Go: ride 3 h, easy enough to talk.")
     add(hai, on(1), intensity="race")
     told = hai("today").out
-    assert told.startswith("Go: you race tomorrow") and "Riding     Short and easy." in told
+    assert told.startswith("Go: you race tomorrow, so keep today short and easy: ride 45 min")
     hai("intake", "readiness", "--soreness=low", "--energy=low", "--planned-session-type=long")
-    assert hai("today").out.startswith("Go easy: swap the long ride for 1 h 30 min of riding")
+    assert hai("today").out.startswith("Go easy: ride 1 h 30 min, easy enough to talk, in place")
 
 
 def test_a_missed_session_is_offered_today(hai, cyclist, on):
@@ -158,10 +157,10 @@ def test_an_injury_rules_out_its_own_sport_alone(hai, cyclist, on):
     hai("intake", "status", "injured", "--sport", "run")
     add(hai, on(0), "run", intensity="easy")
     plan = hai("today", "--json").json
-    assert plan["headline"].startswith("Go easy: no running")
+    assert re.fullmatch("Go easy: ride 45 min.*; no running.", plan["headline"])
     assert plan["sections"][1]["action"] != "proceed_with_planned_run"
     add(hai, on(0), intensity="hard")
-    assert hai("today").out.startswith("Go: do the hard ride as planned")
+    assert hai("today").out.startswith("Go: ride 1 h with 6 × 3 min")
 
 
 def test_the_review_knows_what_was_done(hai, home, cyclist, on):
@@ -362,7 +361,7 @@ def test_a_days_sessions_leave_out_what_the_check_in_replaced(hai, cyclist, on):
 def test_a_triathlon_is_not_done_as_planned_on_a_run_injury(hai, cyclist, on):
     hai("intake", "status", "injured", "--sport", "run")
     add(hai, on(0), "other", title="Triathlon")
-    assert hai("today").out.startswith("Go: do the race only if you can without running.")
+    assert hai("today").out.startswith("Go: race today, only if you can without running.")
 
 
 def test_a_sport_is_a_whole_word(hai, on):

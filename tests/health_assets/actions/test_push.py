@@ -1,38 +1,17 @@
 import json
 from datetime import timedelta
-from itertools import count
 
 import pytest
 
 from tests.support.calendars import add, import_cyclist
 from tests.support.runners import import_runs
-from tests.support.vendors import Intervals
-
-
-class Writable(Intervals):
-    """It never matches on `external_id`, which an API key is not promised."""
-
-    def __init__(self):
-        super().__init__(events=[])
-        self.ids, self.breaks, self.push_errors = count(100), False, None
-
-    def reply(self, request):
-        events = self.data["events"]
-        if request.path.endswith("/events/bulk"):
-            made = [entry | {"id": next(self.ids)} for entry in json.loads(request.body)]
-            events += [entry | {"push_errors": self.push_errors} for entry in made]
-            return (500, {}) if self.breaks else (200, made)
-        if request.path.endswith("/bulk-delete"):
-            gone = {entry["id"] for entry in json.loads(request.body)}
-            events[:] = [entry for entry in events if entry["id"] not in gone]
-            return 200, {"eventsDeleted": len(gone)}
-        return super().reply(request)
+from tests.support.vendors import Intervals, WritableIntervals
 
 
 @pytest.fixture
 def icu(home, monkeypatch):
     monkeypatch.setenv("HAI_INTERVALS_API_KEY", Intervals.KEY)
-    with Writable() as server:
+    with WritableIntervals() as server:
         server.serve(home)
         yield server
 

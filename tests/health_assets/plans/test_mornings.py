@@ -44,13 +44,13 @@ def test_the_insight_on_short_nights_follows_the_person(hai, morning, hours, is_
 def test_a_planned_rest_does_not_hide_the_hard_stop_or_pass_on_a_clock_time(hai, morning):
     morning({"sleep_hours": 2.5, "planned_session_type": "rest"})
     explained = as_json(hai, "explain")
-    assert explained["why"]["causes"][0]["line"].startswith("6.5 h")
+    assert explained["why"]["causes"][0]["line"].startswith("6 h 30 min")
     assert not explained["why"]["would_change"]
     assert [each["advice"] for each in explained["breakers"]] == [None]
 
 
 def test_an_alarm_ends_at_the_furthest_of_its_lines(morning):
-    assert "Ends with HRV of 53 ms or more" in morning({"hrv_rmssd_ms": 25})
+    assert "This clears with HRV of 53 ms or more" in morning({"hrv_rmssd_ms": 25})
 
 
 def test_runs_with_no_distance_are_told_and_judged_by_their_time(hai, morning, today):

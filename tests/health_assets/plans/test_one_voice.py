@@ -66,7 +66,9 @@ def faults(account):
         if re.search(FORBIDDEN[plan.verdict], line, re.IGNORECASE):
             yield f"more or less than {plan.verdict}: {line}"
     told = re.sub(r"`[^`]+`", "", text.plain(account))
-    if re.search(r"rules out hard|on hold", told) and re.match("Go: (do|any)", account.headline):
+    if re.search(r"rules out hard|on hold", told) and any(
+        row.intensity in ("hard", "race") for row in plan.sessions
+    ):
         yield "the headline contradicts an alarm"
     if any(a.cause == "sleep" and a.enforced for a in alarms) and "usual bedtime" in told:
         yield "the bedtime ignores the alarm"

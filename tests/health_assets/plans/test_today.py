@@ -10,11 +10,9 @@ from tests.support.spreadsheet import import_days
 
 
 def test_the_demo_opens_with_a_verdict_and_its_numbers(hai, home):
-    verdict, reason, *_ = hai("demo", "--text").out.splitlines()
-    assert verdict == "Go easy: swap the intervals for 45 min in zone 2."
-    assert (
-        reason == "You slept 6.6 h; your usual is 7.9 h. Your HRV is 54 ms (13% under your usual)."
-    )
+    verdict, *others = hai("demo", "--text").out.splitlines()
+    assert re.match(r"Go.*: run \d+ min .* at \d:\d\d-\d:\d\d/km \(.* bpm\)", verdict)
+    assert any(line.startswith("You slept") and "Week 4 of 10" in line for line in others[:3])
     assert not home.exists()
 
 
@@ -29,11 +27,11 @@ def test_no_day_shows_an_internal_token_or_an_unknown_value(hai, home, today):
     assert {"Go", "Rest"} <= verdicts
 
 
-def test_untracked_domains_fold_into_one_line_with_their_commands(hai, today, tmp_path):
-    import_days(hai, tmp_path, today, steady())
-    [line] = [line for line in hai("today").out.splitlines() if "hai intake gym" in line]
-    assert "hai intake stress" in line
-    assert "hai intake nutrition" in line
+def test_today_leaves_out_what_is_empty_or_said_already(hai, today, tmp_path):
+    import_days(hai, tmp_path, today, steady(planned_session_type="tempo"))
+    told = hai("today").out
+    assert not re.search("(?i)tracked|stress|nutrition|strength|as planned|no say", told), told
+    assert "What did you eat" in hai("today", "--domain", "nutrition").out
 
 
 def test_a_tracked_domain_that_defers_asks_a_question(hai, today, tmp_path):
@@ -108,8 +106,10 @@ def test_a_short_night_counts_with_no_heart_rate(hai, today, tmp_path):
     import_days(hai, tmp_path, today, [*rides, {"sleep_hours": 6.6}])
     verdict, reason, *_ = hai("today").out.splitlines()
     assert verdict.startswith("Go easy")
-    assert reason == "You slept 6.6 h; your usual is 8 h."
-    assert hai("today", "--as-of", today - timedelta(1)).out.startswith("Go: any effort")
+    assert reason == "You slept 6 h 36 min; your usual is 8 h."
+    assert hai("today", "--as-of", today - timedelta(1)).out.startswith(
+        "Go: your usual training, or"
+    )
 
 
 def test_a_breaker_on_the_planned_sport_alone_sets_the_verdict(hai, today, tmp_path):
@@ -120,10 +120,10 @@ def test_a_breaker_on_the_planned_sport_alone_sets_the_verdict(hai, today, tmp_p
     assert hai("config", "set", "circuit_breakers.knee", knee).code == 0
     hai("intake", "log", "--set", "knee_pain=6")
     check_in(hai, "intervals_4x4")
-    assert hai("today").out.startswith("Go easy: swap the intervals for an easy ride or swim.")
+    assert hai("today").out.startswith("Go easy: ride 45 min, easy enough to talk, in place of")
     check_in(hai, "strength_upper")
     told = hai("today").out
-    assert (told.startswith("Go: do the lifting"), "That limits running." in told) == (True, True)
+    assert (told.startswith("Go: lift"), "That limits running." in told) == (True, True)
 
 
 def test_an_agents_choice_is_named_with_its_reason(hai, today, tmp_path):
@@ -141,9 +141,9 @@ def test_a_correction_shows_at_once_and_a_saved_line_is_not_blamed_on_evidence(
     hai("intake", "log", "--set", "sleep_hours=5.9")
     told = hai("today", "--format", "json").json
     assert (told["daily_plan_id"], told["overtaken"]) == (issued, None)
-    assert told["reason"] == "You slept 5.9 h; your usual is 8 h."
+    assert told["reason"] == "You slept 5 h 54 min; your usual is 8 h."
     assert told["notices"] == ["Typed by you, not measured: sleep."]
-    assert "You slept 5.9 h" in hai("explain", "--text").out
+    assert "You slept 5 h 54 min" in hai("explain", "--text").out
 
     hai("intake", "undo")
     hai("config", "set", "circuit_breakers.sleep_critical.value", 4.5)
@@ -157,19 +157,20 @@ def test_why_a_day_was_for_rest_is_a_short_answer(hai, today, tmp_path):
     reply = hai("explain", "--brief", "--for-date", today - timedelta(7))
     assert len(reply.out) < 2000
     why = reply.json["why"]
-    assert why["causes"][0]["fact"] == "you slept 3.1 h; your usual is 6.4 h"
+    assert why["causes"][0]["fact"] == "you slept 3 h 6 min; your usual is 6 h 24 min"
     assert (why["causes"][0]["origin"], why["decided_by"][:13]) == ("personal", "The hard stop")
-    assert "a night of 5.4 h or more" in why["would_change"]
+    assert "a night of 5 h 24 min or more" in why["would_change"]
     week = [hai("today", "--as-of", today - timedelta(back)).out for back in range(7)]
-    assert sum("This week's goal: 6.7 h" in told for told in week) == 1
+    assert sum("This week's goal: 6 h 40 min" in told for told in week) == 1
 
 
 def test_an_override_that_leaves_the_day_easy_says_why(hai, today, tmp_path):
     import_days(hai, tmp_path, today, steady(sleep_hours=6.7, planned_session_type="intervals_4x4"))
+    check_in(hai, soreness="high")
     hai("override", "X1a", "--reason", "The strap was loose")
     told = hai("today", "--format", "json").json
-    assert told["notices"][-1].startswith("The call is still an easy day: your readings")
-    assert [cause["fact"][:15] for cause in told["why"]["causes"]] == ["you slept 6.7 h"]
+    assert told["notices"][-1] == "The call is still an easy day: the soreness alarm holds."
+    assert [cause["fact"] for cause in told["why"]["causes"]] == ["your soreness is high"]
 
 
 def test_an_overridden_alarm_has_one_name_in_the_plan_and_its_review(hai, today, tmp_path):
