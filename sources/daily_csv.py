@@ -15,7 +15,7 @@ from sources.files.cells import Column, Kind, Stated
 from sources.files.reader import Context, Member, Reader
 from sources.files.table import Layout
 from sources.files.text import key_of
-from sources.mappings import Located, total
+from sources.mappings import total
 from sources.records import Columns, Day, Hint, Record, Rejection
 from sources.sheets import bedtimes, units
 from sources.sheets.headings import Heading, headings, nearest
@@ -61,7 +61,7 @@ def read(member: Member, context: Context) -> Iterator[Record]:
         raise InputError("Its header row was not found. Save the file again.")
     table = _layout(sheet, context.fields).read(member, context, sheet.header)
     yield from (note for note in table.notes if not isinstance(note, Columns))
-    rows = [(where, dict(row)) for where, row in table.rows]
+    rows = [(row.where, row.data) for row in table.rows]
     yield from _drop_other_sports(sheet, rows)
     yield from (notes := list(_in_own_units(sheet, rows, context)))
     yield from _dated_nights(rows, context)
@@ -237,7 +237,7 @@ def _add_up_runs(rows: _Rows) -> Iterator[Hint]:
         yield Hint(f"Runs on one day were added up, as on {added[0]}.")
 
 
-def _days(rows: Sequence[Located], fields: Mapping[str, Field]) -> Iterator[Record]:
+def _days(rows: _Rows, fields: Mapping[str, Field]) -> Iterator[Record]:
     given: dict[tuple[date, str], tuple[str, Value]] = {}
     for where, row in rows:
         day = row["date"]
@@ -264,12 +264,7 @@ def _value(field: Field, value: Any) -> Value:
     return kept
 
 
-READER = Reader(
-    "daily CSV",
-    Feed(DAILY_CSV, "csv", editable=True),
-    lambda member: sheet_of(member) is not None,
-    read,
-)
+READER = Reader("daily CSV", Feed(DAILY_CSV, "csv", editable=True), sheet_of, read)
 _IS_A_PLAN = (
     "This tab is named as a plan, so it was left out. If it holds what happened, rename it."
 )

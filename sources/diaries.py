@@ -13,7 +13,7 @@ from sources.files.reader import Context, Member, Reader
 from sources.files.table import Layout
 from sources.files.text import key_of
 from sources.habits import CRONOMETER_COLUMNS, cronometer_amounts
-from sources.mappings import Located, scaled, total
+from sources.mappings import Item, scaled, total
 from sources.records import Day, Hint, Record, Rejection
 from sources.sheets.recognition import vendors
 from sources.units import KG_PER_LB
@@ -66,17 +66,17 @@ _BIOMETRICS = Layout(
 )
 
 
-def _day_totals(rows: Iterable[Located]) -> Iterator[Record]:
+def _day_totals(rows: Iterable[Item]) -> Iterator[Record]:
     """An impossible amount is left out of its day's sum, and reported on its own line."""
     amounts: dict[date, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     first_lines: dict[date, str] = {}
-    for where, row in rows:
-        first_lines.setdefault(row["date"], where)
+    for row in rows:
+        first_lines.setdefault(row["date"], row.where)
         for field in NUTRITION:
             if (amount := row.get(field)) is None:
                 continue
             if problem := FIELDS[field].problem(amount):
-                yield Rejection(where, field, f"{amount:g}", problem)
+                yield Rejection(row.where, field, f"{amount:g}", problem)
             else:
                 amounts[row["date"]][field].append(amount)
     for day, parts in amounts.items():
@@ -96,19 +96,17 @@ def _read_summary(member: Member, context: Context) -> Iterator[Record]:
     table = _SUMMARY.read(member, context)
     yield from table.notes
     totals = {
-        row["date"]: (where, row)
-        for where, row in table.rows
-        if (row.get("group") or "total").lower() == "total"
+        row["date"]: row for row in table.rows if (row.get("group") or "total").lower() == "total"
     }
-    rows = [*totals.values(), *(item for item in table.rows if item[1]["date"] not in totals)]
+    rows = [*totals.values(), *(row for row in table.rows if row["date"] not in totals)]
     yield from _day_totals(rows)
     yield from cronometer_amounts(rows)
-    marks = [row.get("complete") for _, row in totals.values()]
+    marks = [row.get("complete") for row in totals.values()]
     if marks.count(False) >= _DAYS_TO_SHOW_A_HABIT and not any(marks):
         yield Hint("No day is marked complete, so each day is judged by its calories alone.")
         return
-    for day, (where, row) in totals.items():
-        yield Day(day, {"diary_complete": row.get("complete")}, where)
+    for day, row in totals.items():
+        yield Day(day, {"diary_complete": row.get("complete")}, row.where)
 
 
 def _is_measurements(member: Member) -> bool:
@@ -122,29 +120,27 @@ def _is_measurements(member: Member) -> bool:
 def _read_measurements(member: Member, context: Context) -> Iterator[Record]:
     table = _MEASUREMENTS.read(member, context)
     yield from table.notes
-    if weighed := [(where, row) for where, row in table.rows if row["weight"]]:
+    if weighed := [row for row in table.rows if row["weight"]]:
         kg_per_unit = 1.0 if context.units_of("its weights") == "metric" else KG_PER_LB
-        for where, row in weighed:
-            yield Day(row["date"], {"weight_kg": scaled(row["weight"], kg_per_unit, 3)}, where)
+        for row in weighed:
+            yield Day(row["date"], {"weight_kg": scaled(row["weight"], kg_per_unit, 3)}, row.where)
 
 
 def _read_biometrics(member: Member, context: Context) -> Iterator[Record]:
     table = _BIOMETRICS.read(member, context)
-    weights = {
-        where: row
-        for where, row in table.rows
-        if (row["metric"] or "").lower().partition(" (")[0] == "weight"
-    }
+    weights = [
+        row for row in table.rows if row.text("metric").lower().partition(" (")[0] == "weight"
+    ]
     # Other metrics have amounts of their own kinds, such as 120/80.
-    others = {where for where, _ in table.rows} - weights.keys()
+    others = {row.where for row in table.rows} - {row.where for row in weights}
     yield from (
         note for note in table.notes if not (isinstance(note, Rejection) and note.where in others)
     )
-    for where, row in weights.items():
-        if kg_per_unit := _KG_PER_UNIT.get((row["unit"] or "").lower()):
-            yield Day(row["date"], {"weight_kg": scaled(row["amount"], kg_per_unit, 3)}, where)
+    for row in weights:
+        if kg_per_unit := _KG_PER_UNIT.get(row.text("unit").lower()):
+            yield Day(row["date"], {"weight_kg": scaled(row["amount"], kg_per_unit, 3)}, row.where)
         else:
-            yield Rejection(where, "Unit", row["unit"] or "", "must be kg, lbs or st")
+            yield Rejection(row.where, "Unit", row["unit"] or "", "must be kg, lbs or st")
 
 
 MYFITNESSPAL_MEALS = Reader(

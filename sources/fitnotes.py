@@ -6,12 +6,12 @@ from datetime import date
 from functools import cache
 
 from sources.feeds import Feed
-from sources.fields import FIELDS, SET_FIELDS, WORKOUT_FIELDS
+from sources.fields import FIELDS, SET_FIELDS
 from sources.files import amounts
 from sources.files.cells import Column
 from sources.files.reader import Context, Member, Reader
 from sources.files.table import Layout
-from sources.mappings import Located, total
+from sources.mappings import Item, total
 from sources.records import Day, Hint, LiftSet, Record, Rejection
 from sources.sports import sport_named
 
@@ -50,10 +50,10 @@ def _read_sets(member: Member, context: Context) -> Iterator[Record]:
     table = _SETS.read(member, context)
     yield from table.notes
     asked = cache(lambda: "kg" if context.units_of("its weights") == "metric" else "lb")
-    runs: dict[date, list[Located]] = defaultdict(list)
-    for where, row in table.rows:
+    runs: dict[date, list[Item]] = defaultdict(list)
+    for row in table.rows:
         if not row["exercise"]:
-            yield Rejection(where, "exercise", "", "is empty, so the set has no lift")
+            yield Rejection(row.where, "exercise", "", "is empty, so the set has no lift")
         elif row["reps"]:
             # The iPhone's export gives each weight in both units.
             key = next((key for key in ("kg", "lb") if row.get(key) is not None), "weight")
@@ -62,48 +62,47 @@ def _read_sets(member: Member, context: Context) -> Iterator[Record]:
             if weight and (unit := amounts.unit_named(spelling, _LIFTED.name)):
                 weight *= unit.size
             elif weight:
-                yield Rejection(where, "Weight Unit", spelling, "must be kgs or lbs")
+                yield Rejection(row.where, "Weight Unit", spelling, "must be kgs or lbs")
                 weight = None
-            yield LiftSet(row["date"], "day", row["exercise"], weight, row["reps"], where=where)
+            yield LiftSet(row["date"], "day", row["exercise"], weight, row["reps"], where=row.where)
         elif sport_named(row["exercise"]) == "run":
-            runs[row["date"]].append((where, row))
+            runs[row["date"]].append(row)
     for day, rows in runs.items():
         yield from _running(day, rows)
 
 
-def _running(day: date, rows: list[Located]) -> Iterator[Record]:
+def _running(day: date, rows: list[Item]) -> Iterator[Record]:
     """As day totals. With no time of day, a workout could not be matched with a watch's copy."""
     distances_m, durations_s = [], []
-    for where, row in rows:
+    for row in rows:
         distance_m = _distance_m(row.get("distance"), row.get("distance_unit") or "")
         if row.get("distance") and (distance_m or 0) < _SHORTEST_RUN_M:
             written = f"{row['distance']:g} {row.get('distance_unit') or ''}"
-            yield Rejection(where, "Distance", written, "is no run's distance; check its unit")
+            yield Rejection(row.where, "Distance", written, "is no run's distance; check its unit")
         else:
             distances_m.append(distance_m)
         durations_s.append(amounts.stated(row.get("time") or "", "run_duration_s") or None)
     values = {"run_distance_m": total(distances_m), "run_duration_s": total(durations_s)}
-    yield Day(day, values, rows[0][0])
+    yield Day(day, values, rows[0].where)
 
 
 def _distance_m(distance: float | None, spelling: str) -> float | None:
-    name = WORKOUT_FIELDS["distance_m"].name
-    unit = amounts.unit_named(spelling, name)
-    return amounts.converted(distance, unit, name) if unit and distance else None
+    unit = amounts.unit_named(spelling, "distance_m")
+    return amounts.converted(distance, unit, "distance_m") if unit and distance else None
 
 
 def _read_body(member: Member, context: Context) -> Iterator[Record]:
     table = _BODY.read(member, context)
     yield from table.notes
     others: dict[str, None] = {}
-    for where, row in sorted(table.rows, key=lambda item: str(item[1].get("time") or "")):
-        if (row["measurement"] or "").lower().replace(" ", "") != "bodyweight":
+    for row in sorted(table.rows, key=lambda row: str(row.get("time") or "")):
+        if row.text("measurement").lower().replace(" ", "") != "bodyweight":
             others[row["measurement"] or "(unnamed)"] = None
         elif not (unit := amounts.unit_named(row["unit"] or "", "weight_kg")):
-            yield Rejection(where, "Unit", row["unit"] or "", "must be kgs or lbs")
+            yield Rejection(row.where, "Unit", row["unit"] or "", "must be kgs or lbs")
         elif row["value"]:
             weight_kg = amounts.converted(row["value"], unit, "weight_kg")
-            yield Day(row["date"], {"weight_kg": weight_kg}, where)
+            yield Day(row["date"], {"weight_kg": weight_kg}, row.where)
     if others:
         yield Hint(f"Measurements not read: {', '.join(others)}.")
 

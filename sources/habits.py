@@ -5,13 +5,14 @@ A habit's date is the day before the night that it may bear on.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from datetime import date, datetime, time, timedelta
 
 from sources.files.cells import Column
 from sources.files.table import Layout
-from sources.mappings import Located, as_date, as_wall_time, is_number
-from sources.records import Habit, Record, Rejection
+from sources.items import undated
+from sources.mappings import Item, as_date, as_wall_time, is_number
+from sources.records import Habit, Record
 
 _A_DAY = timedelta(1)
 
@@ -46,23 +47,23 @@ _MEASURED = re.compile(
 )
 
 
-def oura_tags(tags: Iterable[Located]) -> Iterator[Record]:
-    for where, tag in tags:
+def oura_tags(tags: Iterable[Item]) -> Iterator[Record]:
+    for tag in tags:
         code = tag.get("tag_type_code")
         name = tag.get("custom_name") if code == "custom" else code
         if not isinstance(name, str):
             continue
         if (first := _evening(tag, "start")) is None:
-            yield Rejection(where, "start_day", str(tag.get("start_day")), "must be a date")
+            yield undated(tag, "start_day")
             continue
         if code != "custom":
             name = re.sub("^tag_(generic_|sleep_)?", "", name).replace("_", " ")
         days = ((_evening(tag, "end") or first) - first).days + 1
         for number in range(max(1, min(days, _LONGEST_TAG_DAYS))):
-            yield Habit(first + timedelta(number), name.casefold(), 1, is_tag=True, where=where)
+            yield Habit(first + timedelta(number), name.casefold(), 1, is_tag=True, where=tag.where)
 
 
-def _evening(tag: Mapping[str, object], end: str) -> date | None:
+def _evening(tag: Item, end: str) -> date | None:
     """A drink at one in the morning is the evening's. Midnight exactly stands for no time."""
     day, moment = as_date(tag.get(f"{end}_day")), as_wall_time(tag.get(f"{end}_time"))
     if day and day > date.min and isinstance(moment, datetime) and moment.date() == day:
@@ -70,10 +71,10 @@ def _evening(tag: Mapping[str, object], end: str) -> date | None:
     return day
 
 
-def cronometer_amounts(rows: Iterable[Located]) -> Iterator[Record]:
+def cronometer_amounts(rows: Iterable[Item]) -> Iterator[Record]:
     """A diary with nothing in it says nothing of alcohol either."""
     totals: dict[tuple[date, str], float] = defaultdict(float)
-    for _, row in rows:
+    for row in rows:
         for name in CRONOMETER_COLUMNS:
             if row.get(name) or (row.get(name) == 0 and row.get("calories_kcal") != 0):
                 totals[row["date"], name] += row[name]
@@ -87,8 +88,8 @@ def intervals_habit(key: str) -> str | None:
     return _RATINGS.get(key) or (words if is_own else None)
 
 
-def intervals_habits(day: date, row: Mapping[str, object], where: str) -> Iterator[Record]:
-    for key, value in row.items():
+def intervals_habits(day: date, row: Item) -> Iterator[Record]:
+    for key, value in row.data.items():
         amount = float(value) if isinstance(value, bool) else value
         if is_number(amount) and amount >= 0 and (name := intervals_habit(key)):
-            yield Habit(day, name, amount, is_tag=key not in _RATINGS, where=where)
+            yield Habit(day, name, amount, is_tag=key not in _RATINGS, where=row.where)

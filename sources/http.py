@@ -3,19 +3,19 @@
 import json
 import math
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 from urllib.parse import urlsplit
 
 import httpx
 import stamina
 
 from sources.errors import InputError, TransientError
-from sources.settings import HttpService, is_loopback
+from sources.settings import HttpService, Service, is_loopback
 
 USER_AGENT = "health-assets (personal training planner)"
 MAX_REPLY_BYTES = 128 * 1024 * 1024
@@ -24,6 +24,9 @@ MAX_RETRY_AFTER_S = 60
 _TIMEOUTS_PER_REPLY = 6
 # 520 to 524 are Cloudflare's ways to say that the server behind it is unwell.
 _PASSING = frozenset({408, 429, 500, 502, 503, 504, *range(520, 525)})
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 # Stamina's default hook prints to standard output, which is where our JSON goes.
 stamina.instrumentation.set_on_retry_hooks([])
@@ -109,15 +112,7 @@ class Api:
                 return True
             return error.wait_s if error.wait_s <= MAX_RETRY_AFTER_S else False
 
-        retrying = stamina.retry(
-            on=backoff,
-            attempts=self.service.max_attempts,
-            timeout=None,
-            wait_initial=self.service.base_delay_seconds,
-            wait_max=min(self.service.max_delay_seconds, MAX_RETRY_AFTER_S),
-            wait_jitter=self.service.base_delay_seconds / 2,
-        )
-        return retrying(self._attempt)(request)
+        return retrying(self.service, backoff)(self._attempt)(request)
 
     def _attempt(self, request: httpx.Request) -> Any:
         try:
@@ -172,6 +167,20 @@ class Api:
             if time.monotonic() > deadline:
                 raise httpx.ReadTimeout("the reply trickles")
         return body
+
+
+def retrying(
+    service: Service, on: type[Exception] | Callable[[BaseException], bool | float]
+) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """A decorator that tries again as often, and waits as long, as the service's settings say."""
+    return stamina.retry(
+        on=on,
+        attempts=service.max_attempts,
+        timeout=None,
+        wait_initial=service.base_delay_seconds,
+        wait_max=min(service.max_delay_seconds, MAX_RETRY_AFTER_S),
+        wait_jitter=service.base_delay_seconds / 2,
+    )
 
 
 def unexpected_reply(label: str) -> TransientError:

@@ -1,69 +1,41 @@
 """Walking a vendor's JSON, in which any part may be missing or of another type."""
 
 import json
-import math
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 from sources.errors import InputError
 from sources.files import text
 from sources.files.reader import Member
-from sources.mappings import Located, is_number
+from sources.mappings import Item
 from sources.records import Record, Rejection
 
 MAX_FILE_BYTES = 128 * 1024 * 1024
 _KEY = re.compile(rb'"(\w{1,64})"\s*:')
 
 
-@dataclass(frozen=True)
-class Item:
-    data: Any
-    where: str
-
-    def get(self, *path: str) -> Any:
-        value = self.data
-        for key in path:
-            value = value.get(key) if isinstance(value, dict) else None
-        return value
-
-    def text(self, *path: str) -> str:
-        value = self.get(*path)
-        # JSON can escape half of a surrogate pair, which no table or header can hold.
-        return value.encode(errors="replace").decode() if isinstance(value, str) else ""
-
-    def number(self, *path: str) -> float | None:
-        value = self.get(*path)
-        return value if is_number(value) and math.isfinite(value) else None
-
-    def items(self, *path: str) -> list["Item"]:
-        found = self.get(*path)
-        return [Item(one, self.where) for one in found] if isinstance(found, list) else []
-
-    def first(self, key: str, value: str, *path: str) -> "Item":
-        """The entry of the list at `path` whose `key` is `value`, or an empty one."""
-        matches = (one for one in self.items(*path) if one.get(key) == value)
-        return next(matches, Item(None, self.where))
-
-
-def objects(rows: Any, name: str) -> tuple[list[Located], list[Rejection]]:
+def objects(rows: object, name: str) -> tuple[list[Item], list[Rejection]]:
     """A list's objects with their places, and a rejection for whatever else it holds."""
     numbered = enumerate(rows if isinstance(rows, list) else [], 1)
-    placed = [(f"{name}, record {number}", row) for number, row in numbered]
-    return [(where, row) for where, row in placed if isinstance(row, dict)], [
-        Rejection(where, "record", type(row).__name__, "must be a JSON object")
-        for where, row in placed
-        if not isinstance(row, dict)
+    items = [Item(row, f"{name}, record {number}") for number, row in numbered]
+    return [item for item in items if isinstance(item.data, dict)], [
+        Rejection(item.where, "record", type(item.data).__name__, "must be a JSON object")
+        for item in items
+        if not isinstance(item.data, dict)
     ]
 
 
-def each(rows: Any, name: str, read: Callable[[Item], Iterable[Record]]) -> Iterator[Record]:
+def each(rows: object, name: str, read: Callable[[Item], Iterable[Record]]) -> Iterator[Record]:
     found, rejections = objects(rows, name)
     yield from rejections
-    for where, row in found:
-        yield from read(Item(row, where))
+    for item in found:
+        yield from read(item)
+
+
+def undated(item: Item, *path: str, reason: str = "must be a date") -> Rejection:
+    return Rejection(item.where, path[-1], str(item.get(*path)), reason)
 
 
 def opening(member: Member) -> bytes:

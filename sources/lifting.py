@@ -1,7 +1,7 @@
 """The exports of the lifting logs Strong and Hevy: a row a set."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import datetime, time
 from functools import cache, partial
@@ -12,7 +12,7 @@ from sources.files import amounts, text
 from sources.files.cells import Column
 from sources.files.reader import Context, Member, Reader
 from sources.files.table import Layout
-from sources.mappings import on_the_clock
+from sources.mappings import Item, on_the_clock
 from sources.records import LiftSet, Record, Rejection
 from sources.units import KG_PER_LB
 
@@ -108,12 +108,12 @@ def _read(layout: Layout, member: Member, context: Context) -> Iterator[Record]:
     table = layout.read(member, context)
     yield from table.notes
     kg_per_unit = cache(lambda: 1.0 if context.units_of("its weights") == "metric" else KG_PER_LB)
-    for where, row in table.rows:
+    for row in table.rows:
         # Rest timers, notes, runs and planks have rows too, with neither reps nor a weight.
         if not any(row.get(key) for key in ("reps", "weight", *_WEIGHTS)):
             continue
         if not row["exercise"]:
-            yield Rejection(where, "exercise", "", "is empty, so the set has no lift")
+            yield Rejection(row.where, "exercise", "", "is empty, so the set has no lift")
             continue
         start = row["start"]
         start = on_the_clock(start, context.zone) if start.time() != time() else start
@@ -121,11 +121,11 @@ def _read(layout: Layout, member: Member, context: Context) -> Iterator[Record]:
             start.date(),
             f"{start:%H:%M}",  # a spreadsheet drops the seconds
             row["exercise"],
-            _lifted_kg(row, row.get("unit") or "", kg_per_unit),
+            _lifted_kg(row, kg_per_unit),
             row["reps"],
             warmup=(row.get("set_type") or "").lower() in _WARM_UPS,
             session_s=_session_s(row["start"], row.get("end"), row.get("length") or ""),
-            where=where,
+            where=row.where,
         )
 
 
@@ -138,21 +138,19 @@ def _session_s(start: datetime, end: datetime | None, length: str) -> float | No
     return seconds if _SHORTEST_SESSION_S <= seconds <= _LONGEST_SESSION_S else None
 
 
-def _lifted_kg(
-    weights: Mapping[str, float | None], spelling: str, kg_per_unit: Callable[[], float]
-) -> float | None:
+def _lifted_kg(row: Item, kg_per_unit: Callable[[], float]) -> float | None:
     for unit in _WEIGHTS:
-        if (weight := weights.get(unit)) is not None:
-            return round(weight * _KG_PER_UNIT[unit], 6)
-    if not (weight := weights.get("weight")):
-        return weight
-    return round(weight * (_KG_PER_UNIT.get(spelling.lower()) or kg_per_unit()), 6)
+        if (weight := row.get(unit)) is not None:
+            return round(float(weight) * _KG_PER_UNIT[unit], 6)
+    if not (weight := row.get("weight")):
+        return None if weight is None else 0.0
+    return round(float(weight) * (_KG_PER_UNIT.get(row.text("unit").lower()) or kg_per_unit()), 6)
 
 
 STRONG = Reader(
     "Strong CSV",
     Feed("strong", "csv"),
-    lambda member: _strong(member) is not None,
+    _strong,
     lambda member, context: _read(_strong(member) or _STRONG, member, context),
 )
 HEVY = Reader("Hevy CSV", Feed("hevy", "csv"), _HEVY.matches, partial(_read, _HEVY))

@@ -3,13 +3,47 @@
 A value of the wrong type is passed on as it is, so that `sources.frames.collect` reports it.
 """
 
+import math
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from typing import Any, TypeGuard
 
-# A record and where it stands: ("line 12", {...}).
-Located = tuple[str, Mapping[str, Any]]
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A table's row or a part of a vendor's JSON. `where` locates it for a report: "line 12"."""
+
+    data: Any
+    where: str = ""
+
+    def __getitem__(self, key: str) -> Any:
+        return self.data[key]
+
+    def get(self, *path: str) -> Any:
+        value = self.data
+        for key in path:
+            value = value.get(key) if isinstance(value, dict) else None
+        return value
+
+    def text(self, *path: str) -> str:
+        value = self.get(*path)
+        # JSON can escape half of a surrogate pair, which no table or header can hold.
+        return value.encode(errors="replace").decode() if isinstance(value, str) else ""
+
+    def number(self, *path: str) -> float | None:
+        value = self.get(*path)
+        return value if is_number(value) and math.isfinite(value) else None
+
+    def items(self, *path: str) -> list["Item"]:
+        found = self.get(*path)
+        return [Item(one, self.where) for one in found] if isinstance(found, list) else []
+
+    def first(self, key: str, value: str, *path: str) -> "Item":
+        """The entry of the list at `path` whose `key` is `value`, or an empty one."""
+        matches = (one for one in self.items(*path) if one.get(key) == value)
+        return next(matches, Item(None, self.where))
 
 
 def is_number(value: object) -> TypeGuard[float]:

@@ -10,7 +10,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, timedelta
 from statistics import fmean
-from typing import Any
 
 from sources.feeds import Feed
 from sources.fields import FIELDS, WORKOUT_FIELDS, Value
@@ -19,7 +18,7 @@ from sources.files.cells import Column
 from sources.files.exports import as_one, each_file, located
 from sources.files.reader import Context, GroupReader, Member
 from sources.files.table import Layout
-from sources.mappings import Located, offset_of, scaled, total, utc_as_local, utc_at_offset
+from sources.mappings import Item, offset_of, scaled, total, utc_as_local, utc_at_offset
 from sources.nights import Sleep, nights, staged, summed_stages
 from sources.records import Day, Hint, Record, Rejection, Sport, Workout
 
@@ -134,7 +133,7 @@ def _dated(layout: Layout, member: Member) -> Layout:
 @dataclass
 class _Export:
     context: Context
-    tables: dict[str, list[Located]] = field(default_factory=lambda: defaultdict(list))
+    tables: dict[str, list[Item]] = field(default_factory=lambda: defaultdict(list))
 
     def take(self, member: Member) -> list[Record]:
         kind = _kind(member) or ""
@@ -142,30 +141,27 @@ class _Export:
         self.tables[kind] += rows
         return notes
 
-    def local(self, row: Mapping[str, Any], key: str) -> datetime:
+    def local(self, row: Item, key: str) -> datetime:
         return utc_at_offset(row[key], offset_of(row.get("time_offset")), self.context.zone)
 
     def days(self) -> Iterator[Record]:
-        for where, row in self.tables["pedometer_day_summary"]:
+        for row in self.tables["pedometer_day_summary"]:
             if row.get("source_info"):
-                yield from _day(row, {"steps": row["step_count"] or None}, where)
+                yield from _day(row, {"steps": row["step_count"] or None})
         # Of two merged rows for a day the fuller comes last, and so stands.
-        for where, row in sorted(self.tables["step_daily_trend"], key=lambda r: r[1]["count"] or 0):
+        for row in sorted(self.tables["step_daily_trend"], key=lambda row: row["count"] or 0):
             if row.get("source_type") == _ALL_DEVICES:
-                yield from _day(row, {"steps": row["count"] or None}, where)
-        for where, row in self.tables["vitality_score"]:
+                yield from _day(row, {"steps": row["count"] or None})
+        for row in self.tables["vitality_score"]:
             score = scaled(row["total_score"], 1, 1)
-            yield from _day(row, {"training_readiness": score if score != -1 else None}, where)
-        weighed = (
-            (self.local(row, "start_time"), where, row) for where, row in self.tables["weight"]
-        )
-        for moment, where, row in sorted(weighed, key=lambda item: item[0]):
-            yield Day(moment.date(), {"weight_kg": row["weight"]}, where)
+            yield from _day(row, {"training_readiness": score if score != -1 else None})
+        for row in sorted(self.tables["weight"], key=lambda row: self.local(row, "start_time")):
+            yield Day(self.local(row, "start_time").date(), {"weight_kg": row["weight"]}, row.where)
 
     def workouts(self) -> Iterator[Record]:
-        for where, row in self.tables["exercise"]:
+        for row in self.tables["exercise"]:
             start = self.local(row, "start_time")
-            yield Day(start.date(), {"vo2max": row.get("vo2_max")}, where)
+            yield Day(start.date(), {"vo2max": row.get("vo2_max")}, row.where)
             yield Workout(
                 start,
                 _SPORTS.get(row["exercise_type"], "other"),
@@ -176,25 +172,23 @@ class _Export:
                 average_power_w=row.get("mean_power"),
                 elevation_gain_m=row.get("altitude_gain"),
                 indoor=row["exercise_type"] in _ON_A_MACHINE or None,
-                where=where,
+                where=row.where,
             )
 
     def slept(self) -> Iterator[Record]:
         stages: dict[str, dict[datetime, tuple[object, float]]] = defaultdict(dict)
-        for _, row in self.tables["sleep_stage"]:
+        for row in self.tables["sleep_stage"]:
             stages[row.get("sleep_id") or ""][row["start_time"]] = (
                 row["stage"],
                 self._minutes(row),
             )
-        scores = {
-            row["datauuid"]: row.get("sleep_score") for _, row in self.tables["sleep_combined"]
-        }
+        scores = {row["datauuid"]: row.get("sleep_score") for row in self.tables["sleep_combined"]}
         joined: dict[str, dict[str, Sleep]] = defaultdict(dict)
-        for where, row in self.tables["sleep"]:
-            name = row["datauuid"] or where
+        for row in self.tables["sleep"]:
+            name = row["datauuid"] or row.where
             if name not in stages:
                 yield Hint("Sleep with no stages was estimated from its length and efficiency.")
-            piece = self._sleep(row, list(stages.get(name, {}).values()), where)
+            piece = self._sleep(row, list(stages.get(name, {}).values()))
             if row.get("combined_id"):  # a piece's score is not the night's
                 piece = replace(piece, readings={"sleep_score": scores.get(row["combined_id"])})
             joined[row.get("combined_id") or name][name] = piece
@@ -203,13 +197,11 @@ class _Export:
             yield from self._attach(sleeps, self.tables[kind], name, vital)
         yield from nights(sleeps)
 
-    def _minutes(self, row: Mapping[str, Any]) -> float:
+    def _minutes(self, row: Item) -> float:
         start, end = (utc_as_local(row[key], UTC) for key in ("start_time", "end_time"))
         return (end - start) / timedelta(minutes=1)
 
-    def _sleep(
-        self, row: Mapping[str, Any], stages: Sequence[tuple[object, float]], where: str
-    ) -> Sleep:
+    def _sleep(self, row: Item, stages: Sequence[tuple[object, float]]) -> Sleep:
         """Samsung's own duration includes the time awake."""
         asleep_min = total(minutes for stage, minutes in stages if stage in _ASLEEP)
         awake_min = total([0, *(minutes for stage, minutes in stages if stage == _AWAKE)])
@@ -221,27 +213,27 @@ class _Export:
             asleep_min / 60,
             awake_min=awake_min,
             readings={"sleep_score": row.get("sleep_score") or None},
-            where=where,
+            where=row.where,
             stages=staged(sum(m for stage, m in stages if stage == one) for one in _ASLEEP),
         )
 
     def _attach(
-        self, sleeps: list[Sleep], rows: Sequence[Located], name: str, vital: str
+        self, sleeps: list[Sleep], rows: Sequence[Item], name: str, vital: str
     ) -> Iterator[Record]:
         """Gives each of `sleeps` the mean of what was measured in it, so that naps' stay out."""
         values: dict[int, list[float]] = defaultdict(list)
-        for where, row in rows:
+        for row in rows:
             if not (value := row[name]):
                 continue
             start, end = self.local(row, "start_time"), self.local(row, "end_time")
             middle = start + (end - start) / 2
             n = bisect_right(sleeps, middle, key=_start) - 1
             if problem := FIELDS[vital].problem(value):
-                yield Rejection(where, vital, f"{value:g}", problem)
+                yield Rejection(row.where, vital, f"{value:g}", problem)
             elif n >= 0 and middle <= (sleeps[n].end or middle):
                 values[n].append(value)
             elif end - start >= _A_NIGHTS_VITAL:
-                yield Day(end.date(), {vital: round(value, 2)}, where)
+                yield Day(end.date(), {vital: round(value, 2)}, row.where)
         for n, its in values.items():
             readings = {**sleeps[n].readings, vital: round(fmean(its), 2)}
             sleeps[n] = replace(sleeps[n], readings=readings)
@@ -263,16 +255,14 @@ def _whole(pieces: list[Sleep]) -> Sleep:
     )
 
 
-def _day(
-    row: Mapping[str, object], values: Mapping[str, Value | None], where: str
-) -> Iterator[Record]:
+def _day(row: Item, values: Mapping[str, Value | None]) -> Iterator[Record]:
     day = row.get("day_time")
     if isinstance(day, float) and 0 < day < 100_000 * _MS_PER_DAY:
         day = date(1970, 1, 1) + timedelta(round(day / _MS_PER_DAY))
     if isinstance(day, date):
-        yield Day(day, values, where)
+        yield Day(day, values, row.where)
     else:
-        yield Rejection(where, "day_time", str(day or ""), "must be a date")
+        yield Rejection(row.where, "day_time", str(day or ""), "must be a date")
 
 
 def _read(members: Sequence[Member], context: Context) -> Iterator[Record]:
@@ -284,8 +274,5 @@ def _read(members: Sequence[Member], context: Context) -> Iterator[Record]:
 
 
 READER = GroupReader(
-    "Samsung Health export",
-    Feed("samsung_health", "export"),
-    lambda member: _kind(member) is not None,
-    as_one(_read),
+    "Samsung Health export", Feed("samsung_health", "export"), _kind, as_one(_read)
 )

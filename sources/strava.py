@@ -146,7 +146,7 @@ def _read(member: Member, context: Context) -> Iterator[Record]:
         )
     table = layout.read(member, context, header)
     yield from table.notes
-    for where, row in table.rows:
+    for row in table.rows:
         distance_m = row.get("metres") or row.get("km")
         if row.get("km") and not amounts.is_in_metres(row["km"], row.get("elapsed")):
             distance_m = scaled(row["km"], 1000, 1)
@@ -161,10 +161,10 @@ def _read(member: Member, context: Context) -> Iterator[Record]:
             average_power_w=row.get("power"),
             elevation_gain_m=row.get("climb"),
             indoor=indoors(row["type"]),
-            where=where,
+            where=row.where,
         )
     yield Hint(f"Strava's times are UTC, and were counted in {context.zone}.")
-    yield from map(Hint, other_sports(_in_words(row["type"]) for _, row in table.rows))
+    yield from map(Hint, other_sports(_in_words(row["type"]) for row in table.rows))
 
 
 def _in_words(kind: str | None) -> str:
@@ -172,9 +172,5 @@ def _in_words(kind: str | None) -> str:
 
 
 READER = Reader(
-    "Strava export",
-    Feed("strava", "activities_csv"),
-    lambda member: _found(member) is not None,
-    _read,
-    repeated_in="activities",
+    "Strava export", Feed("strava", "activities_csv"), _found, _read, repeated_in="activities"
 )

@@ -8,7 +8,6 @@ from checks.evidence import PullDocument
 from health_assets.base import clock
 from health_assets.base.home import Home
 from health_assets.ingest.live.document import SERIES
-from health_assets.ingest.reference_db.evidence import readings
 from health_assets.ledger import intakes
 from health_assets.ledger.agent import callers
 from health_assets.ledger.submitter import Submitter
@@ -16,6 +15,8 @@ from health_assets.store import raw
 from health_assets.store.database import open_store
 from sources.feeds import Feed
 from sources.frames import collect
+from sources.garmin.daily_summary_csv import readings
+from sources.mappings import Item
 from sources.records import Day, Rejection
 
 # A script's document is newer than an import of the database that the same script once filled.
@@ -46,7 +47,7 @@ def _days(document: PullDocument, day: date) -> Iterator[Day]:
         for point in getattr(pull, name):
             yield Day(point.day, {column: point.get(key)}, f"{name} on {point.day}")
     if row := pull.raw_daily_row:
-        values = readings(row.get)
+        values = readings(Item(row))
         yield Day(day, {k: v for k, v in values.items() if v is not None}, "raw_daily_row")
     if pull.sleep:
         yield Day(day, {"sleep_hours": pull.sleep.get("duration_hours")}, "sleep")

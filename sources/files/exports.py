@@ -6,7 +6,7 @@ from dataclasses import replace
 from sources.errors import InputError
 from sources.files.reader import Context, Member, ReadFile
 from sources.files.table import Table
-from sources.mappings import Located
+from sources.mappings import Item
 from sources.records import Record, Rejection
 
 ReadAll = Callable[[Sequence[Member], Context], Iterable[Record]]
@@ -39,10 +39,10 @@ def each_file(
         raise faults[0]
 
 
-def located(table: Table, member: Member) -> tuple[list[Located], list[Record]]:
+def located(table: Table, member: Member) -> tuple[list[Item], list[Record]]:
     """A table's rows and notes, each with the name of its file."""
     name = member.file_name
-    return [(f"{name}, {where}", row) for where, row in table.rows], [
+    return [Item(row.data, f"{name}, {row.where}") for row in table.rows], [
         replace(note, where=f"{name}, {note.where}") if isinstance(note, Rejection) else note
         for note in table.notes
     ]

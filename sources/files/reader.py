@@ -90,15 +90,16 @@ ReadFile = Callable[[Member, Context], Iterable[Record]]
 class Reader:
     """A format whose files stand alone.
 
-    `detect` looks at `head` only, and never raises. `read` yields a `Rejection` for a bad record,
-    and raises `InputError` for a file that it cannot read, of which nothing is then stored. The
-    report puts the file's name before that message. The folder `repeated_in`, beside such a file,
-    holds the same records again, and is passed over.
+    `detect` gives a true value for a file of this format. It looks at `head` only, and never
+    raises. `read` yields a `Rejection` for a bad record, and raises `InputError` for a file that it
+    cannot read, of which nothing is then stored. The report puts the file's name before that
+    message. The folder `repeated_in`, beside such a file, holds the same records again, and is
+    passed over.
     """
 
     label: str
     feed: Feed
-    detect: Callable[[Member], bool]
+    detect: Callable[[Member], object]
     read: ReadFile
     repeated_in: str | None = None
 
@@ -110,5 +111,5 @@ class GroupReader:
 
     label: str
     feed: Feed
-    detect: Callable[[Member], bool]
+    detect: Callable[[Member], object]
     each: Callable[[Sequence[Member]], Iterable[tuple[Member, ReadFile]]]

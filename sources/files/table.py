@@ -11,7 +11,7 @@ from sources.files import text
 from sources.files.cells import Cells, Column, Unreadable
 from sources.files.reader import Context, Member
 from sources.files.text import Line, key_of
-from sources.mappings import Located
+from sources.mappings import Item
 from sources.records import Columns, Hint, Note, Rejection
 
 MAX_TABLE_BYTES = 64 * 1024 * 1024
@@ -39,7 +39,7 @@ class Table:
 
     keys: frozenset[str]
     other_columns: list[str]
-    rows: list[Located] = field(default_factory=list)
+    rows: list[Item] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
 
 
@@ -207,7 +207,7 @@ def _cells(column: Column, cells: list[str]) -> list[str]:
     return list(map(column.without_unit, cells)) if column.kind == "number" else cells
 
 
-def _typed_rows(cells: Cells, names: Mapping[str, str], notes: list[Note]) -> Iterator[Located]:
+def _typed_rows(cells: Cells, names: Mapping[str, str], notes: list[Note]) -> Iterator[Item]:
     keys: Sequence[str] = list(names)
     columns = [cells.values(key) for key in keys]
     dating = [
@@ -229,4 +229,4 @@ def _typed_rows(cells: Cells, names: Mapping[str, str], notes: list[Note]) -> It
                 notes.append(Rejection(where, names[key], shown, row[key].reason))
                 row[key] = None
         if not undated:
-            yield where, row
+            yield Item(row, where)

@@ -12,8 +12,8 @@ from sources.files.cells import Column
 from sources.files.reader import Context, Member
 from sources.files.table import Layout
 from sources.fitbit.family import STAGES, Family, daily_kind, json_kind, measured, table_kind
-from sources.items import Item, load, objects
-from sources.mappings import Located, as_wall_time, scaled, utc_as_local
+from sources.items import load, objects
+from sources.mappings import Item, as_wall_time, scaled, utc_as_local
 from sources.nights import Sleep, staged
 from sources.records import Day, Record, Rejection, Sport, Workout
 from sources.sports import indoors, sport_named
@@ -38,14 +38,13 @@ def _dated(
 ) -> Iterator[tuple[datetime, Item]]:
     rows, rejections = objects(load(member), member.file_name)
     notes += rejections
-    for where, row in rows:
-        if skip_if_zero and row.get("value") == "0":
+    for item in rows:
+        if skip_if_zero and item.get("value") == "0":
             continue
-        item = Item(row, where)
         if moment := _moment(item.text(key)):
             yield moment, item
         else:
-            notes.append(Rejection(where, key, item.text(key)[:40], "must be a date"))
+            notes.append(Rejection(item.where, key, item.text(key)[:40], "must be a date"))
 
 
 def _sleeps(family: Family, member: Member, context: Context) -> list[Record]:
@@ -118,16 +117,16 @@ def _exercise(family: Family, member: Member, context: Context) -> list[Record]:
     return notes
 
 
-def _scores(family: Family, rows: list[Located]) -> None:
-    for where, row in rows:
-        score = Day(row["woke"], {"sleep_score": measured(row, "score")}, where)
-        family.scores[row["sleep"] or where] = score
+def _scores(family: Family, rows: list[Item]) -> None:
+    for row in rows:
+        score = Day(row["woke"], {"sleep_score": measured(row, "score")}, row.where)
+        family.scores[row["sleep"] or row.where] = score
 
 
-def _temperatures(family: Family, rows: list[Located]) -> None:
+def _temperatures(family: Family, rows: list[Item]) -> None:
     # A long nap has one too. The longest sleep comes last, and so stands.
-    for where, row in sorted(rows, key=lambda item: measured(item[1], "samples") or 0):
-        family.days.append(Day(row["woke"], {"skin_temp_c": measured(row, "celsius")}, where))
+    for row in sorted(rows, key=lambda row: measured(row, "samples") or 0):
+        family.days.append(Day(row["woke"], {"skin_temp_c": measured(row, "celsius")}, row.where))
 
 
 _SCORES = Layout(

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, tzinfo
 from fnmatch import fnmatch
@@ -13,7 +13,7 @@ from sources.files.exports import located
 from sources.files.reader import Context, Member
 from sources.files.table import Layout
 from sources.items import keys_in
-from sources.mappings import Located, scaled, utc_as_local
+from sources.mappings import Item, scaled, utc_as_local
 from sources.nights import Sleep, nights, staged
 from sources.records import Day, Record, Workout
 
@@ -88,9 +88,7 @@ def json_kind(take: Take, keys: set[str], name: str | None = None) -> Kind:
     return Kind(detect, take)
 
 
-def table_kind(
-    layout: Layout, take: Callable[[Family, list[Located]], None], name: str = "*"
-) -> Kind:
+def table_kind(layout: Layout, take: Callable[[Family, list[Item]], None], name: str = "*") -> Kind:
     def read(family: Family, member: Member, context: Context) -> list[Record]:
         rows, notes = located(layout.read(member, context), member)
         take(family, rows)
@@ -113,15 +111,15 @@ def daily_kind(
         "value": Column((column,), required=True, like=FIELDS[evidence]),
     }
 
-    def take(family: Family, rows: list[Located]) -> None:
+    def take(family: Family, rows: list[Item]) -> None:
         family.days += (
-            Day(row["day"], {evidence: measured(row, "value")}, where) for where, row in rows
+            Day(row["day"], {evidence: measured(row, "value")}, row.where) for row in rows
         )
 
     return table_kind(Layout(columns, one_of=(beside,) if beside else ()), take, name)
 
 
-def measured(row: Mapping[str, float | None], key: str, factor: float = 1) -> float | None:
+def measured(row: Item, key: str, factor: float = 1) -> float | None:
     """Fitbit writes NaN, 0 or -1 for a value that it lacks."""
     value = row.get(key)
     if value is None or math.isnan(value) or value in (0, -1):

@@ -6,7 +6,7 @@ from sources.fields import FIELDS, WORKOUT_FIELDS
 from sources.files.cells import Column
 from sources.files.table import Layout
 from sources.fitbit.family import Family, daily_kind, measured, table_kind
-from sources.mappings import Located, offset_of, scaled, utc_as_local, utc_at_offset
+from sources.mappings import Item, offset_of, scaled, utc_as_local, utc_at_offset
 from sources.nights import Sleep
 from sources.records import Day, Workout
 from sources.sports import indoors, sport_named
@@ -19,34 +19,34 @@ def _local(family: Family, utc: datetime, offset: str | None) -> datetime:
     return utc_at_offset(utc, offset_of(offset), family.zone)
 
 
-def _sleeps(family: Family, rows: list[Located]) -> None:
-    for where, row in rows:
-        family.sleeps[row["id"] or where] = Sleep(
+def _sleeps(family: Family, rows: list[Item]) -> None:
+    for row in rows:
+        family.sleeps[row["id"] or row.where] = Sleep(
             _local(family, row["start"], row.get("start_offset")),
             _local(family, row["end"], row.get("end_offset")),
             scaled(row["asleep_min"], 1 / 60),
             awake_min=row.get("awake_min"),
-            where=where,
+            where=row.where,
         )
 
 
-def _stages(family: Family, rows: list[Located]) -> None:
-    for _, row in rows:
+def _stages(family: Family, rows: list[Item]) -> None:
+    for row in rows:
         start, end = utc_as_local(row["start"], UTC), utc_as_local(row["end"], UTC)
-        stretch = (row["stage"] or "").lower(), (end - start) / timedelta(minutes=1)
+        stretch = row.text("stage").lower(), (end - start) / timedelta(minutes=1)
         family.stages.setdefault(row["id"] or "", {})[start] = stretch
 
 
-def _scores(family: Family, rows: list[Located]) -> None:
-    for where, row in rows:
+def _scores(family: Family, rows: list[Item]) -> None:
+    for row in rows:
         score = {"sleep_score": scaled(measured(row, "score"), 1, 0)}
-        family.scores[row["id"] or where] = Day(
-            _local(family, row["end"], row.get("end_offset")).date(), score, where
+        family.scores[row["id"] or row.where] = Day(
+            _local(family, row["end"], row.get("end_offset")).date(), score, row.where
         )
 
 
-def _exercises(family: Family, rows: list[Located]) -> None:
-    for where, row in rows:
+def _exercises(family: Family, rows: list[Item]) -> None:
+    for row in rows:
         start, end = utc_as_local(row["start"], UTC), utc_as_local(row["end"], UTC)
         family.workouts[start] = Workout(
             _local(family, row["start"], row.get("start_offset")),
@@ -57,22 +57,22 @@ def _exercises(family: Family, rows: list[Located]) -> None:
             max_hr=measured(row, "max_hr"),
             elevation_gain_m=measured(row, "climb_mm", 1 / 1000),
             indoor=indoors(row["name"]),
-            where=where,
+            where=row.where,
         )
 
 
-def _steps(family: Family, rows: list[Located]) -> None:
+def _steps(family: Family, rows: list[Item]) -> None:
     family.add_steps(
         (row["device"] or "", utc_as_local(row["utc"], UTC), row["steps"])
-        for _, row in rows
+        for row in rows
         if not FIELDS["steps"].problem(row["steps"]) and row["steps"]
     )
 
 
-def _weights(family: Family, rows: list[Located]) -> None:
-    for where, row in sorted(rows, key=lambda item: utc_as_local(item[1]["utc"], UTC)):
+def _weights(family: Family, rows: list[Item]) -> None:
+    for row in sorted(rows, key=lambda row: utc_as_local(row["utc"], UTC)):
         day = _local(family, row["utc"], row.get("utc_offset")).date()
-        family.days.append(Day(day, {"weight_kg": measured(row, "grams", 1 / 1000)}, where))
+        family.days.append(Day(day, {"weight_kg": measured(row, "grams", 1 / 1000)}, row.where))
 
 
 _SLEEPS = Layout(

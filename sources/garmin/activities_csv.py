@@ -94,7 +94,7 @@ def _read(member: Member, context: Context) -> Iterator[Record]:
     table = layout.read(member, context)
     yield from table.notes
     is_metric = cache(lambda: context.units_of("its distances") == "metric")
-    for where, row in table.rows:
+    for row in table.rows:
         sport, written = sport_named(row["type"] or ""), row["time"] or "--"
         duration_s, distance_m = _duration_s(written), row.get("distance")
         if distance_m and not _is_in_metres(distance_m, row["type"] or "", duration_s):
@@ -103,7 +103,7 @@ def _read(member: Member, context: Context) -> Iterator[Record]:
             duration_s = _duration_by_speed_s(written, distance_m)
             if duration_s is None:
                 reason = "must be H:MM:SS; a spreadsheet may have shortened it"
-                yield Rejection(where, "time", written[:80], reason)
+                yield Rejection(row.where, "time", written[:80], reason)
         climb = row.get("climb")
         yield Workout(
             row["start"].replace(tzinfo=None),
@@ -115,9 +115,9 @@ def _read(member: Member, context: Context) -> Iterator[Record]:
             average_power_w=row.get("power"),
             elevation_gain_m=climb and round(climb * (1 if is_metric() else M_PER_FOOT), 1),
             indoor=indoors(row["type"]),
-            where=where,
+            where=row.where,
         )
-    for said in other_sports(row["type"] for _, row in table.rows if layout is not _NAMED):
+    for said in other_sports(row["type"] for row in table.rows if layout is not _NAMED):
         yield Hint(f"{said} If one is running, set Garmin Connect to English and export again.")
 
 
@@ -147,9 +147,4 @@ def _is_in_metres(distance: float, kind: str, duration_s: float | None) -> bool:
     return amounts.is_in_metres(distance, duration_s)
 
 
-READER = Reader(
-    "Garmin Activities CSV",
-    Feed("garmin", "activities_csv", rank=70),
-    lambda member: _layout(member) is not None,
-    _read,
-)
+READER = Reader("Garmin Activities CSV", Feed("garmin", "activities_csv", rank=70), _layout, _read)

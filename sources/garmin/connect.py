@@ -6,16 +6,14 @@ from datetime import date, timedelta
 from functools import partial
 from typing import Any
 
-import stamina
-
 from sources.errors import HaiError
 from sources.feeds import Feed
 from sources.garmin import replies, values
 from sources.garmin.multisport import with_legs
 from sources.garmin.session import Forbidden, NotOffered, Session, Unreachable
-from sources.http import MAX_RETRY_AFTER_S, unexpected_reply
-from sources.items import Item
+from sources.http import retrying, unexpected_reply
 from sources.live import Answer, Span
+from sources.mappings import Item
 from sources.records import Hint, Pulled, Record
 from sources.settings import Service
 
@@ -31,20 +29,9 @@ _DAILY_CALLS: dict[str, Callable[[Any], Iterator[Record]]] = {
 Call = Callable[..., Any]
 
 
-def retrying(service: Service) -> Callable[[Call], Call]:
-    # A 429 is never tried again, whatever the settings say: Garmin answers with a longer ban.
-    return stamina.retry(
-        on=Unreachable,
-        attempts=service.max_attempts,
-        timeout=None,
-        wait_initial=service.base_delay_seconds,
-        wait_max=min(service.max_delay_seconds, MAX_RETRY_AFTER_S),
-        wait_jitter=service.base_delay_seconds / 2,
-    )
-
-
 def fetch(session: Session, service: Service, spans: Sequence[Span]) -> Iterator[Answer]:
-    call = retrying(service)(session.call)
+    # A 429 is never tried again, whatever the settings say: Garmin answers with a longer ban.
+    call = retrying(service, Unreachable)(session.call)
     optional = _Optional(call)
     for span in spans:
         yield from _span(call, optional, span)

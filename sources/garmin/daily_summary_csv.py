@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from sources.feeds import Feed
-from sources.fields import FIELDS, WORKOUT_FIELDS
+from sources.fields import FIELDS, WORKOUT_FIELDS, Value
 from sources.files.cells import Column
 from sources.files.reader import Context, Member, Reader
 from sources.files.table import Layout
-from sources.garmin.values import skin_temperature
-from sources.mappings import scaled, total
+from sources.garmin.values import measured, skin_temperature
+from sources.mappings import Item, scaled, total
 from sources.nights import staged
 from sources.records import Day, Hint, Record, Rejection
 
@@ -39,26 +39,31 @@ _LAYOUT = Layout(
     one_of=("health_hrv_value", *_STAGES),
     none_of=("sleep_hours", "hrv_rmssd_ms"),
 )
+NO_BODY_BATTERY = Hint("Its body battery is not the value on waking, so it was left out.")
+
+
+def readings(row: Item, *, with_sleep: bool = True) -> dict[str, Value | None]:
+    """A day's row as our fields. That product's database and its `pull` use the same names."""
+    values = {field: row.get(key) for key, field in _FIELDS.items()}
+    values |= skin_temperature(row.get(_SKIN))
+    values["stress_score"] = measured(values["stress_score"])
+    if with_sleep and (hours := scaled(total(map(row.get, _STAGES)), 1 / 3600, 2)):
+        values["sleep_hours"] = hours
+        values["sleep_awake_min"] = scaled(row.get("sleep_awake_sec"), 1 / 60, 2)
+        values |= staged(map(row.get, _STAGES), 1 / 60)
+    return values
 
 
 def _read(member: Member, context: Context) -> Iterator[Record]:
     table = _LAYOUT.read(member, context)
     yield from table.notes
     if "body_battery" in table.other_columns:
-        yield Hint("Its body battery is not the value on waking, so it was left out.")
+        yield NO_BODY_BATTERY
     has_stages = table.keys.issuperset(_STAGES)
     spoiled = {n.where for n in table.notes if isinstance(n, Rejection) and n.field in _STAGES}
-    for where, row in table.rows:
-        values = {field: row.get(key) for key, field in _FIELDS.items()}
-        values |= skin_temperature(row.get(_SKIN))
-        if values["stress_score"] in (-1, -2):  # Garmin's marks for "not measured"
-            values["stress_score"] = None
-        if has_stages and where not in spoiled:
-            values["sleep_hours"] = scaled(total(map(row.get, _STAGES)), 1 / 3600, 2)
-        if values.get("sleep_hours"):
-            values["sleep_awake_min"] = scaled(row.get("sleep_awake_sec"), 1 / 60, 2)
-            values |= staged(map(row.get, _STAGES), 1 / 60)
-        yield Day(row["date"], values, where)
+    for row in table.rows:
+        values = readings(row, with_sleep=has_stages and row.where not in spoiled)
+        yield Day(row["date"], values, row.where)
 
 
 READER = Reader(

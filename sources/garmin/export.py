@@ -12,8 +12,8 @@ from sources.errors import InputError
 from sources.feeds import Feed
 from sources.files.reader import Context, GroupReader, Member, ReadFile
 from sources.garmin import values
-from sources.items import Item, each, keys_in, load, objects
-from sources.mappings import scaled, utc_as_local, utc_at_offset
+from sources.items import each, keys_in, load, objects, undated
+from sources.mappings import Item, scaled, utc_as_local, utc_at_offset
 from sources.nights import nights
 from sources.records import Record, Workout
 
@@ -33,15 +33,6 @@ _HEALTH_METRICS = {"hrv_rmssd_ms": "HRV", "respiratory_rate": "RESPIRATION", "sp
 
 
 _THRESHOLD_IS_NEW = timedelta(days=28)
-_Thresholds = dict[datetime, tuple[float | None, float | None]]
-
-
-@dataclass
-class _Carried:
-    """What one kind of file holds for another. A threshold is a heart rate and a speed."""
-
-    offsets: dict[date, timedelta] = field(default_factory=dict)
-    thresholds: _Thresholds = field(default_factory=dict)
 
 
 def _kind(member: Member) -> str | None:
@@ -54,31 +45,28 @@ def _kind(member: Member) -> str | None:
 
 
 def _each(members: Sequence[Member]) -> Iterator[tuple[Member, ReadFile]]:
-    carried = _Carried()
+    export = _Export()
     kinds = {member: _kind(member) for member in members}
     for kind in _KINDS:
-        read = partial(_read, kind, carried)
+        read = partial(export.read, kind)
         yield from ((member, read) for member in members if kinds[member] == kind)
-
-
-def _read(kind: str, carried: _Carried, member: Member, context: Context) -> Iterator[Record]:
-    rows = load(member)
-    if not isinstance(rows, list):
-        raise InputError("It holds no list of records. Download it again.")
-    return _Export(context.zone, carried.offsets, carried.thresholds).records(kind, rows)
 
 
 @dataclass
 class _Export:
-    zone: ZoneInfo
-    offsets: dict[date, timedelta]
-    thresholds: _Thresholds
+    """Keeps what one kind of file holds for another. A threshold is a heart rate and a speed."""
 
-    def records(self, kind: str, rows: list[Any]) -> Iterator[Record]:
+    offsets: dict[date, timedelta] = field(default_factory=dict)
+    thresholds: dict[datetime, tuple[float | None, float | None]] = field(default_factory=dict)
+
+    def read(self, kind: str, member: Member, context: Context) -> Iterator[Record]:
+        rows = load(member)
+        if not isinstance(rows, list):
+            raise InputError("It holds no list of records. Download it again.")
         if kind == "readiness":
             return values.readiness(rows)
         if kind == "sleep":
-            return self._nights(rows)
+            return self._nights(rows, context.zone)
         readers = {"summaries": self._summary, "weights": self._biometrics}
         readers |= {"activities": self._activities, "hrv": _health_status, "load": _load}
         return each(rows, kind, readers[kind])
@@ -101,22 +89,22 @@ class _Export:
         }
         return values.day(item, found)
 
-    def _nights(self, rows: list[Any]) -> Iterator[Record]:
+    def _nights(self, rows: object, zone: ZoneInfo) -> Iterator[Record]:
         found, rejections = objects(rows, "sleep")
         yield from rejections
         sleeps = []
-        for item in (Item(row, where) for where, row in found):
+        for item in found:
             dated = values.moment(item.get("calendarDate"))
-            for sleep in values.sleeps(item, partial(self._local, item)):
+            for sleep in values.sleeps(item, partial(self._local, item, zone)):
                 if dated or (sleep.end and item.get("calendarDate") is None):
                     sleeps.append(sleep)
                 else:
-                    yield values.undated(item, "calendarDate")
+                    yield undated(item, "calendarDate")
         yield from nights(sleeps)
 
-    def _local(self, item: Item, utc: datetime) -> datetime:
-        dated = values.moment(item.get("calendarDate")) or utc_as_local(utc, self.zone)
-        return utc_at_offset(utc, self.offsets.get(dated.date()), self.zone)
+    def _local(self, item: Item, zone: ZoneInfo, utc: datetime) -> datetime:
+        dated = values.moment(item.get("calendarDate")) or utc_as_local(utc, zone)
+        return utc_at_offset(utc, self.offsets.get(dated.date()), zone)
 
     def _biometrics(self, item: Item) -> Iterator[Record]:
         # Garmin misspells the first key here, and gives a tenth of the speed in metres a second.
@@ -169,8 +157,5 @@ def _activity(item: Item) -> Iterator[Record]:
 
 
 READER = GroupReader(
-    "Garmin account export",
-    Feed("garmin", "account_export", rank=20),
-    lambda member: _kind(member) is not None,
-    _each,
+    "Garmin account export", Feed("garmin", "account_export", rank=20), _kind, _each
 )

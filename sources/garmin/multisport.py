@@ -3,16 +3,16 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from sources.items import Item
+from sources.mappings import Item
 
 _MAX_LEGS = 50
 
 
 def with_legs(listed: list[Any], details: Callable[[int], Any] = lambda _: None) -> Iterator[Any]:
     """Activities, with each such event's legs in its place. It stays if they cannot be had."""
-    has_legs_listed = {Item(activity, "").number("parentId") for activity in listed} - {None}
+    has_legs_listed = {Item(activity).number("parentId") for activity in listed} - {None}
     for activity in listed:
-        event = Item(activity, "")
+        event = Item(activity)
         is_event = event.text("activityType", "typeKey") == "multi_sport" or event.get("parent")
         if not is_event or (number := event.number("activityId")) is None:
             yield activity
@@ -21,8 +21,8 @@ def with_legs(listed: list[Any], details: Callable[[int], Any] = lambda _: None)
 
 
 def _legs(event: Item, number: int, details: Callable[[int], Any]) -> list[dict[str, object]]:
-    ids = event.items("childIds") or Item(details(number), "").items("metadataDTO", "childIds")
-    legs = [Item(details(one.data), "") for one in ids[:_MAX_LEGS] if isinstance(one.data, int)]
+    ids = event.items("childIds") or Item(details(number)).items("metadataDTO", "childIds")
+    legs = [Item(details(one.data)) for one in ids[:_MAX_LEGS] if isinstance(one.data, int)]
     if not all(leg.text("summaryDTO", "startTimeLocal") for leg in legs):
         return []
     listed = [

@@ -9,7 +9,8 @@ from sources.feeds import Feed
 from sources.files.reader import Context, Member, Reader
 from sources.garmin import values
 from sources.garmin.multisport import with_legs
-from sources.items import Item, each, keys_in, load
+from sources.items import each, keys_in, load, undated
+from sources.mappings import Item
 from sources.nights import nights
 from sources.records import Hint, LiftSet, Record
 
@@ -17,7 +18,7 @@ _WIDEST_OFFSET = timedelta(hours=14)
 
 
 def user_summary(reply: Any) -> Iterator[Record]:
-    item = Item(reply, f"summary of {Item(reply, '').text('calendarDate')[:10]}")
+    item = Item(reply, f"summary of {Item(reply).text('calendarDate')[:10]}")
     battery = item.get("bodyBatteryAtWakeTime"), item.get("bodyBatteryHighestValue")
     found = {
         "steps": values.steps(item),
@@ -29,14 +30,14 @@ def user_summary(reply: Any) -> Iterator[Record]:
 
 
 def sleep(reply: Any) -> Iterator[Record]:
-    night = Item(reply, "").get("dailySleepDTO")
-    item = Item(night, f"sleep of {Item(night, '').text('calendarDate')[:10]}")
+    night = Item(reply).get("dailySleepDTO")
+    item = Item(night, f"sleep of {Item(night).text('calendarDate')[:10]}")
     found = list(values.sleeps(item, partial(_local, item)))
     if found and not values.moment(item.get("calendarDate")):
-        yield values.undated(item, "calendarDate")
+        yield undated(item, "calendarDate")
         return
     yield from nights(found)
-    deviation_c = Item(reply, "").get("avgSkinTempDeviationC")
+    deviation_c = Item(reply).get("avgSkinTempDeviationC")
     yield from values.day(item, {"skin_temp_deviation_c": deviation_c})
 
 
@@ -57,7 +58,7 @@ def _local(item: Item, utc: datetime) -> datetime | None:
 
 
 def hrv(reply: Any) -> Iterator[Record]:
-    item = Item(Item(reply, "").get("hrvSummary"), "HRV")
+    item = Item(Item(reply).get("hrvSummary"), "HRV")
     return values.day(item, {"hrv_rmssd_ms": values.measured(item.get("lastNightAvg"))})
 
 
@@ -66,7 +67,7 @@ def weigh_ins(reply: Any) -> Iterator[Record]:
         weight_kg = values.kilograms(item.get("latestWeight", "weight"))
         return values.day(item, {"weight_kg": weight_kg}, "summaryDate")
 
-    return each(Item(reply, "").get("dailyWeightSummaries"), "weigh-ins", read)
+    return each(Item(reply).get("dailyWeightSummaries"), "weigh-ins", read)
 
 
 def activities(reply: Any) -> Iterator[Record]:
@@ -100,7 +101,7 @@ def lifts(reply: Any, day: date, session: str) -> Iterator[Record]:
         reps = item.get("repetitionCount")
         yield LiftSet(day, session, exercise, lifted_kg, reps, where=item.where)
 
-    return each(Item(reply, "").get("exerciseSets"), f"sets of {day}", read)
+    return each(Item(reply).get("exerciseSets"), f"sets of {day}", read)
 
 
 Read = Callable[[Any], Iterator[Record]]
@@ -126,8 +127,5 @@ def _read(member: Member, context: Context) -> Iterable[Record]:
 
 
 READER = Reader(
-    "Garmin Connect replies (JSON)",
-    Feed("garmin", "saved_replies", rank=15),
-    lambda member: _kind(member) is not None,
-    _read,
+    "Garmin Connect replies (JSON)", Feed("garmin", "saved_replies", rank=15), _kind, _read
 )

@@ -7,10 +7,10 @@ from typing import Any
 
 from sources.fields import FIELDS, Value
 from sources.files.dates import parse_moment
-from sources.items import Item, objects
-from sources.mappings import as_date, as_wall_time, is_number, scaled, total
+from sources.items import objects, undated
+from sources.mappings import Item, as_date, as_wall_time, is_number, scaled, total
 from sources.nights import Sleep, staged
-from sources.records import Day, Record, Rejection, Sport, Workout
+from sources.records import Day, Record, Sport, Workout
 from sources.sports import indoors, sport_of_type
 
 _EPOCH = datetime(1970, 1, 1)
@@ -59,10 +59,6 @@ def day(item: Item, values: Mapping[str, Value | None], *date_path: str) -> Iter
         yield Day(dated.date(), values, item.where)
     else:
         yield undated(item, *path)
-
-
-def undated(item: Item, *path: str) -> Rejection:
-    return Rejection(item.where, path[-1], str(item.get(*path)), "must be a date")
 
 
 def measured(value: Any) -> Any:
@@ -158,8 +154,8 @@ def readiness(rows: Any, name: str = "readiness") -> Iterator[Record]:
     found, rejections = objects(rows, name)
     yield from rejections
     by_day: dict[date | None, list[Item]] = defaultdict(list)
-    for where, row in found:
-        by_day[as_date(moment(row.get("calendarDate")))].append(Item(row, where))
+    for item in found:
+        by_day[as_date(moment(item.get("calendarDate")))].append(item)
     for items in by_day.values():
         waking = [item for item in items if item.get("inputContext") == "AFTER_WAKEUP_RESET"]
         unmarked = [item for item in items if item.get("inputContext") is None]

@@ -18,7 +18,7 @@ from sources.health_auto_export import metrics, sleep
 from sources.health_auto_export.metrics import Point
 from sources.health_auto_export.pieces import pieces
 from sources.health_auto_export.translations import english_key
-from sources.mappings import Located, scaled
+from sources.mappings import Item, scaled
 from sources.nights import Sleep
 from sources.records import Hint, Record, Rejection, Workout
 from sources.sheets.recognition import vendors
@@ -148,11 +148,11 @@ def _read(member: Member, context: Context) -> Iterator[Record]:
     found = list(sleep.assembled(sleeps, context.zone))
     yield from (one.day if isinstance(one, Slept) else one for one in found)
     slept = [one for one in found if isinstance(one, Slept)]
-    rows = [(where, row) for where, row in table.rows if 1 < row["date"].year < 9000]
+    rows = [row for row in table.rows if 1 < row["date"].year < 9000]
     kept, rejections = {}, list[Record]()
     for field in sorted(columns.keys() & FIELDS.keys()):
         points = [
-            Point(row["date"], row[field], "", at) for at, row in rows if row[field] is not None
+            Point(row["date"], row[field], "", row.where) for row in rows if row[field] is not None
         ]
         kept[field] = metrics.checked(field, units[field], points, rejections)
         yield from metrics.days(field, kept[field], slept, context.zone)
@@ -160,7 +160,7 @@ def _read(member: Member, context: Context) -> Iterator[Record]:
     yield from pieces([], (one for one in sleeps if isinstance(one, Sleep)), kept, context.zone)
 
 
-def _sleeps(rows: Sequence[Located], units: dict[str, str]) -> Iterator[Sleep | Rejection]:
+def _sleeps(rows: Sequence[Item], units: dict[str, str]) -> Iterator[Sleep | Rejection]:
     """Stages of which one is not known by its name would add up to too short a night."""
     per_hour = {
         key: (amounts.unit_named(units[key], "sleep_hours") or amounts.HOURS).size / 3600
@@ -168,16 +168,16 @@ def _sleeps(rows: Sequence[Located], units: dict[str, str]) -> Iterator[Sleep | 
         if key in units and (key not in sleep.STAGES or units.keys() >= {*sleep.STAGES})
     }
     slept = {
-        (row["date"].replace(tzinfo=None), row.get("start")): (where, row)
-        for where, row in rows
+        (row["date"].replace(tzinfo=None), row.get("start")): row
+        for row in rows
         if any(row[key] for key in per_hour)
     }
     is_daily = max(Counter(moment.date() for moment, _ in slept).values(), default=1) == 1
-    for (moment, _), (where, row) in slept.items():
+    for (moment, _), row in slept.items():
         hours = {key: scaled(row[key], factor) for key, factor in per_hour.items()}
         start, end = (at if isinstance(at, datetime) else None for at in map(row.get, _SPAN))
         is_piece = not (is_daily or end) and moment.year < 9000
-        for one in sleep.summary(hours, moment.date(), start, end, where):
+        for one in sleep.summary(hours, moment.date(), start, end, row.where):
             # Grouped by the hour, each row is a piece of a night.
             if isinstance(one, Sleep) and is_piece and one.hours > 0:
                 end = moment + timedelta(hours=one.hours)
@@ -189,10 +189,10 @@ def _sleeps(rows: Sequence[Located], units: dict[str, str]) -> Iterator[Sleep | 
 def _read_workouts(member: Member, context: Context) -> Iterator[Record]:
     table = _WORKOUTS.read(member, context)
     yield from table.notes
-    for where, row in table.rows:
+    for row in table.rows:
         duration = row["duration"]
         if duration is not None and not isinstance(duration, Stated):
-            yield Rejection(where, "Duration", f"{duration:g}", "must be H:MM:SS")
+            yield Rejection(row.where, "Duration", f"{duration:g}", "must be H:MM:SS")
         duration_s = duration.value if isinstance(duration, Stated) else None
         distances_m = (
             scaled(row[key], 1 if amounts.is_in_metres(row[key], duration_s) else unit.size, 1)
@@ -208,9 +208,9 @@ def _read_workouts(member: Member, context: Context) -> Iterator[Record]:
             max_hr=row.get("max_hr"),
             elevation_gain_m=row.get("climb_m") or scaled(row.get("climb_ft"), M_PER_FOOT, 1),
             indoor=indoors(row["type"]),
-            where=where,
+            where=row.where,
         )
-    yield from map(Hint, other_sports(row["type"] for _, row in table.rows))
+    yield from map(Hint, other_sports(row["type"] for row in table.rows))
 
 
 METRICS = Reader("Health Auto Export CSV", metrics.FEED, _detect, _read)

@@ -11,8 +11,8 @@ from sources.health_auto_export import metrics, sleep
 from sources.health_auto_export.metrics import Point, instant
 from sources.health_auto_export.pieces import pieces
 from sources.health_auto_export.translations import english_key
-from sources.items import Item, each, keys_in, load, objects, opening
-from sources.mappings import scaled
+from sources.items import each, keys_in, load, objects, opening
+from sources.mappings import Item, scaled
 from sources.nights import Sleep
 from sources.records import Columns, Hint, Record, Rejection, Workout
 from sources.sleep_stages import Slept, Stretch, slept_days
@@ -37,7 +37,7 @@ def _detect(member: Member) -> bool:
 
 
 def _read(member: Member, context: Context) -> Iterator[Record]:
-    data = Item(Item(load(member), "").get("data"), "")
+    data = Item(Item(load(member)).get("data"))
     notes: list[Record] = []
     listed = [
         (metric, list(_dated(metric, notes)))
@@ -84,12 +84,11 @@ def _moment(item: Item, key: str) -> datetime | None:
 def _dated(metric: Item, notes: list[Record]) -> Iterator[tuple[datetime, Item]]:
     rows, rejections = objects(metric.get("data"), metric.text("name")[:40])
     notes += rejections
-    for where, row in rows:
-        item = Item(row, where)
+    for item in rows:
         if moment := _moment(item, "startDate") or _moment(item, "date"):
             yield moment, item
         else:
-            notes.append(Rejection(where, "date", item.text("date")[:40], "must be a date"))
+            notes.append(Rejection(item.where, "date", item.text("date")[:40], "must be a date"))
 
 
 def _sleep(

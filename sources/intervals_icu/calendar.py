@@ -8,8 +8,8 @@ from typing import Any
 
 from sources.fields import MAX_TEXT_CHARS
 from sources.intervals_icu.records import sport_of
-from sources.items import Item, objects
-from sources.mappings import as_date, as_wall_time
+from sources.items import objects
+from sources.mappings import Item, as_date, as_wall_time
 from sources.records import Day, Planned, Record, StatusSpan
 from sources.session_text import is_rest, read_session, with_measure
 from sources.sessions import REST, Session, by_demand
@@ -27,8 +27,8 @@ def plans(events: Any, today: date) -> Iterator[Record]:
     found, rejections = objects(events, "calendar")
     yield from rejections
     days: dict[date, list[Session]] = defaultdict(list)
-    for where, data in found:
-        event, day = Item(data, where), as_date(data.get("start_date_local"))
+    for event in found:
+        day = as_date(event.get("start_date_local"))
         if day is None or event.text("external_id").startswith(OURS):
             continue
         if status := _SPANS.get(event.text("category")):
@@ -47,7 +47,7 @@ def session_of(event: Item, day: date) -> Session | None:
     is_race = category in _RACES or (category == "WORKOUT" and event.text("sub_type") == "RACE")
     if category in ("WORKOUT", "NOTE") and is_rest(title):
         return Session(day, REST)
-    if not (is_race or category == "WORKOUT") or event.data.get("for_week") is True:
+    if not (is_race or category == "WORKOUT") or event.get("for_week") is True:
         return None
     words = kind if kind in ("Yoga", "Pilates") else title
     named = read_session(words, day, sport_of(kind) if kind else None)
@@ -80,12 +80,12 @@ def _spans(event: Item, status: Lasting, first: date) -> Iterator[StatusSpan]:
 
 def _last_day(event: Item, first: date) -> date:
     """The end is exclusive: an entry of one day ends at the next midnight."""
-    end = as_wall_time(event.data.get("end_date_local"))
+    end = as_wall_time(event.get("end_date_local"))
     return max(first, (end - timedelta(seconds=1)).date()) if end and end.date() > first else first
 
 
 def _record(event: Item, session: Session, place: int) -> Planned:
-    number = event.data.get("id")
+    number = event.get("id")
     return Planned(
         session.date,
         f"icu-{number}" if isinstance(number, int) else f"icu-{session.date}-{place}",

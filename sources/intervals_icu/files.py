@@ -76,9 +76,9 @@ def _read_wellness(member: Member, context: Context) -> Iterator[Record]:
     }
     table = replace(layout, columns={**layout.columns, **own}).read(member, context, header)
     yield from table.notes
-    for where, row in table.rows:
+    for row in table.rows:
         amounts = {name: _amount(row[name] or "") for name in own}
-        found = records.wellness({**row, **amounts}, where)
+        found = records.wellness(replace(row, data=row.data | amounts))
         yield from records.less_planned_load(found, context.today)
 
 
@@ -89,8 +89,8 @@ def _amount(cell: str) -> float | None:
 def _read_activities(member: Member, context: Context) -> Iterator[Record]:
     table = _ACTIVITIES.read(member, context)
     yield from table.notes
-    for where, row in table.rows:
-        yield from records.activity(row, where)
+    for row in table.rows:
+        yield from records.activity(row)
 
 
 WELLNESS = Reader(

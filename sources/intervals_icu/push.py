@@ -9,8 +9,8 @@ from sources.http import unexpected_reply
 from sources.intervals_icu.api import LABEL, Athlete
 from sources.intervals_icu.calendar import OURS
 from sources.intervals_icu.workout_text import workout_text
-from sources.items import Item
 from sources.live import Span
+from sources.mappings import Item
 from sources.sessions import REST, Session
 from sources.sports import TERMS
 
@@ -34,11 +34,11 @@ def push(athlete: Athlete, day: date, sessions: Sequence[Session]) -> Pushed:
     written = athlete.send("POST", "events/bulk", _UPSERT, entries) if entries else []
     if not isinstance(written, list):
         raise unexpected_reply(LABEL)
-    kept = {Item(entry, "").number("id") for entry in written}
+    kept = {Item(entry).number("id") for entry in written}
     if entries and (None in kept or len(kept) != len(entries)):
         raise unexpected_reply(LABEL)
     # With an API key the match on `external_id` is not promised, so a copy may be left over.
-    held = [Item(entry, "") for entry in athlete.get("events", Span(day, day))]
+    held = [Item(entry) for entry in athlete.get("events", Span(day, day))]
     stale = [
         {"id": entry.get("id")}
         for entry in held
@@ -48,7 +48,7 @@ def push(athlete: Athlete, day: date, sessions: Sequence[Session]) -> Pushed:
     if stale:
         athlete.send("PUT", "events/bulk-delete", {}, stale)
     # An upload that fails after the reply shows only in the later listing.
-    ours = [*(Item(entry, "") for entry in written), *(e for e in held if e.number("id") in kept)]
+    ours = [*(Item(entry) for entry in written), *(e for e in held if e.number("id") in kept)]
     errors = (_told(error) for entry in ours for error in entry.items("push_errors"))
     return Pushed(len(entries), len(stale), tuple(dict.fromkeys(errors)))
 

@@ -7,7 +7,8 @@ from datetime import date
 from typing import Any
 
 from sources.habits import intervals_habits
-from sources.mappings import as_date, as_wall_time, is_number, scaled, total
+from sources.items import undated
+from sources.mappings import Item, as_date, as_wall_time, is_number, scaled, total
 from sources.nights import staged
 from sources.records import Day, Hint, Record, Rejection, Sport, Workout
 from sources.sports import indoors, sport_of_type
@@ -58,21 +59,21 @@ STRAVA_HINT = (
 )
 
 
-def wellness(row: Mapping[str, Any], where: str) -> Iterator[Record]:
+def wellness(row: Item) -> Iterator[Record]:
     """One day. The API calls its date `id`."""
-    written = row.get("date", row.get("id"))
+    written = row.data.get("date", row.get("id"))
     day = as_date(written)
     if day is None:
-        yield Rejection(where, "date", str(written), "must be a date")
+        yield Rejection(row.where, "date", str(written), "must be a date")
         return
     values = {field: row.get(key) for key, field in WELLNESS_FIELDS.items()}
     values["sleep_hours"] = scaled(values["sleep_hours"], 1 / 3600, 2)
     values |= {field: None for flag, field in _CARRIED_FLAGS.items() if row.get(flag) is True}
-    yield Day(day, values | _stages(row), where)
-    yield from intervals_habits(day, row, where)
+    yield Day(day, values | _stages(row), row.where)
+    yield from intervals_habits(day, row)
 
 
-def _stages(row: Mapping[str, object]) -> dict[str, float]:
+def _stages(row: Item) -> dict[str, float]:
     """These are the person's own fields, with no stated unit: it is the one that adds up."""
     stages, asleep_s = [row.get(key) for key in STAGE_FIELDS], row.get("sleepSecs")
     if is_number(summed := total(stages)) and is_number(asleep_s):
@@ -91,11 +92,10 @@ def less_planned_load(found: Iterable[Record], today: date) -> Iterator[Record]:
         yield record
 
 
-def activity(row: Mapping[str, Any], where: str) -> Iterator[Record]:
+def activity(row: Item) -> Iterator[Record]:
     start = as_wall_time(row.get("start_date_local"))
     if start is None:
-        written = str(row.get("start_date_local"))
-        yield Rejection(where, "start_date_local", written, "must be a date and time")
+        yield undated(row, "start_date_local", reason="must be a date and time")
         return
     if row.get("source") == "STRAVA" and row.get("type") is None:
         yield Hint(STRAVA_HINT)
@@ -121,7 +121,7 @@ def activity(row: Mapping[str, Any], where: str) -> Iterator[Record]:
         vendor_threshold_hr=row.get("lthr") or None,
         vendor_threshold_m_s=(row.get("threshold_pace") or None) if sport == "run" else None,
         vendor_ftp_w=(row.get("icu_ftp") or None) if has_ftp else None,
-        where=where,
+        where=row.where,
     )
 
 
@@ -132,7 +132,7 @@ def sport_of(activity_type: object) -> Sport:
     return next(found, sport_of_type(name))
 
 
-def _vigorous_min(row: Mapping[str, object]) -> Any:
+def _vigorous_min(row: Item) -> Any:
     zones = row.get("icu_hr_zone_times")
     seconds = zones[3:] if isinstance(zones, list) else map(row.get, VIGOROUS_ZONE_COLUMNS)
     return scaled(total(seconds), 1 / 60, 2)

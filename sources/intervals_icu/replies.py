@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from functools import partial
-from typing import Any
 
 from sources.feeds import Feed
 from sources.files.reader import Context, Member, Reader
@@ -12,15 +11,15 @@ from sources.items import each, keys_in, load, opening
 from sources.records import Record
 
 
-def wellness(reply: Any) -> Iterator[Record]:
-    return each(reply, "wellness", lambda item: records.wellness(item.data, item.where))
+def wellness(reply: object) -> Iterator[Record]:
+    return each(reply, "wellness", records.wellness)
 
 
-def activities(reply: Any) -> Iterator[Record]:
-    return each(reply, "activities", lambda item: records.activity(item.data, item.where))
+def activities(reply: object) -> Iterator[Record]:
+    return each(reply, "activities", records.activity)
 
 
-def _kind(member: Member, today: date = date.max) -> Callable[[Any], Iterator[Record]] | None:
+def _kind(member: Member, today: date = date.max) -> Callable[[object], Iterator[Record]] | None:
     keys = keys_in(member, b"[")
     if "start_date_local" not in keys:
         typical = {"sleepSecs", "restingHR", "hrvSDNN", "ctlLoad", "rampRate"}
@@ -40,6 +39,6 @@ def _read(member: Member, context: Context) -> Iterable[Record]:
 READER = Reader(
     "intervals.icu API replies (JSON)",
     Feed("intervals_icu", "saved_replies", rank=20),
-    lambda member: _kind(member) is not None,
+    _kind,
     _read,
 )

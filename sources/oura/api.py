@@ -8,8 +8,8 @@ from typing import Any
 from sources.errors import HaiError, InputError
 from sources.feeds import Feed
 from sources.http import Api, Refused, unexpected_reply
-from sources.items import Item
 from sources.live import Answer, Span
+from sources.mappings import Item
 from sources.oura import replies
 from sources.oura.records import COLLECTIONS, EXTRAS
 from sources.records import Hint, Pulled, Record

@@ -115,8 +115,8 @@ def _read_trends(member: Member, context: Context) -> Iterator[Record]:
     table = _TRENDS.read(member, context)
     yield from table.notes
     yield from records.sleep(table.rows)
-    for where, row in table.rows:
-        yield Day(row["day"], {field: row.get(field) for field in _DAILY}, where)
+    for row in table.rows:
+        yield Day(row["day"], {field: row.get(field) for field in _DAILY}, row.where)
 
 
 def _collection(member: Member) -> tuple[str, Layout] | None:
@@ -145,8 +145,5 @@ def _read_export(member: Member, context: Context) -> Iterator[Record]:
 
 TRENDS = Reader("Oura trends CSV", Feed("oura", "trends_csv", rank=60), _is_trends, _read_trends)
 EXPORT = Reader(
-    "Oura account export",
-    Feed("oura", "account_export", rank=40),
-    lambda member: _collection(member) is not None,
-    _read_export,
+    "Oura account export", Feed("oura", "account_export", rank=40), _collection, _read_export
 )

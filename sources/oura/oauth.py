@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from sources.errors import InputError
 from sources.http import Api, Refused, unexpected_reply
-from sources.items import Item
+from sources.mappings import Item
 from sources.settings import HttpService
 
 SCOPES = "daily workout spo2 heart_health tag"

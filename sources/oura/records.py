@@ -1,14 +1,15 @@
 """Oura's collections as evidence. The API and the account export use the same names."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import date
 from functools import partial
 from typing import Any
 
 from sources.habits import oura_tags
-from sources.mappings import Located, as_date, as_moment, as_wall_time, scaled, total
+from sources.items import undated
+from sources.mappings import Item, as_date, as_moment, as_wall_time, scaled, total
 from sources.nights import Sleep, nights, staged
 from sources.records import Day, Record, Rejection, Sport, StatusSpan, Workout
 from sources.sports import indoors, sport_of_type
@@ -37,20 +38,20 @@ _SPORTS: dict[str, Sport] = {
 }
 
 
-def sleep(periods: Iterable[Located]) -> Iterator[Record]:
+def sleep(periods: Iterable[Item]) -> Iterator[Record]:
     sleeps = []
-    for where, period in periods:
+    for period in periods:
         kind, day = period.get("type"), as_date(period.get("day"))
         if kind not in (*_IS_NAP, *_NOT_SLEEP):
-            yield Rejection(where, "type", str(kind), "is no kind of sleep that we know")
+            yield Rejection(period.where, "type", str(kind), "is no kind of sleep that we know")
         elif day is None:
-            yield _undated(where, period)
+            yield undated(period, "day")
         elif kind not in _NOT_SLEEP:
-            sleeps.append(_sleep(where, period, day))
+            sleeps.append(_sleep(period, day))
     yield from nights(sleeps)
 
 
-def _sleep(where: str, period: Mapping[str, Any], day: date) -> Sleep:
+def _sleep(period: Item, day: date) -> Sleep:
     end = as_wall_time(period.get("bedtime_end"))
     return Sleep(
         as_wall_time(period.get("bedtime_start")),
@@ -59,24 +60,24 @@ def _sleep(where: str, period: Mapping[str, Any], day: date) -> Sleep:
         _IS_NAP[period.get("type")],
         scaled(period.get("awake_time"), 1 / 60, 2),
         {field: period.get(key) for field, key in _IN_SLEEP.items()},
-        where,
+        period.where,
         None if end and end.hour >= _DAY_TURNS_HOUR else day,
         staged(map(period.get, STAGES), 1 / 60),
     )
 
 
-def _asleep_s(period: Mapping[str, object]) -> object:
+def _asleep_s(period: Item) -> object:
     stated = period.get("total_sleep_duration")
-    if stated is None and all(stage in period for stage in STAGES):
+    if stated is None and all(stage in period.data for stage in STAGES):
         return total(period[stage] for stage in STAGES)
     return stated
 
 
-def _daily(rows: Iterable[Located], **keys: str) -> Iterator[Record]:
-    for where, row in rows:
+def _daily(rows: Iterable[Item], **keys: str) -> Iterator[Record]:
+    for row in rows:
         values = {field: _plain(row.get(key)) for field, key in keys.items()}
         day = as_date(row.get("day"))
-        yield Day(day, values, where) if day else _undated(where, row)
+        yield Day(day, values, row.where) if day else undated(row, "day")
 
 
 def _plain(value: Any) -> Any:
@@ -87,12 +88,11 @@ def _plain(value: Any) -> Any:
     return value.get("average") if isinstance(value, dict) else value
 
 
-def workouts(rows: Iterable[Located]) -> Iterator[Record]:
-    for where, row in rows:
+def workouts(rows: Iterable[Item]) -> Iterator[Record]:
+    for row in rows:
         start, end = as_moment(row.get("start_datetime")), as_moment(row.get("end_datetime"))
         if start is None:
-            written = str(row.get("start_datetime"))
-            yield Rejection(where, "start_datetime", written, "must be a date and time")
+            yield undated(row, "start_datetime", reason="must be a date and time")
             continue
         comparable = end and (start.tzinfo is None) == (end.tzinfo is None)
         activity = str(row.get("activity")).lower()
@@ -102,27 +102,22 @@ def workouts(rows: Iterable[Located]) -> Iterator[Record]:
             duration_s=(end - start).total_seconds() if end and comparable else None,
             distance_m=row.get("distance"),
             indoor=indoors(activity),
-            where=where,
+            where=row.where,
         )
 
 
-def rest_modes(periods: Iterable[Located]) -> Iterator[Record]:
+def rest_modes(periods: Iterable[Item]) -> Iterator[Record]:
     """The days with rest mode on count as unwell. Its tags are not read."""
-    for where, period in periods:
+    for period in periods:
         first, last = as_date(period.get("start_day")), as_date(period.get("end_day"))
         if first is None or (last is None and period.get("end_day")):
-            name = "end_day" if first else "start_day"
-            yield Rejection(where, name, str(period.get(name)), "must be a date")
+            yield undated(period, "end_day" if first else "start_day")
         else:
-            yield StatusSpan("unwell", first, last, where)
-
-
-def _undated(where: str, row: Mapping[str, object]) -> Rejection:
-    return Rejection(where, "day", str(row.get("day")), "must be a date")
+            yield StatusSpan("unwell", first, last, period.where)
 
 
 # Keyed by the API's names. `daily_stress` is left out: it counts seconds, and is no 0-100 level.
-COLLECTIONS: dict[str, Callable[[Iterable[Located]], Iterator[Record]]] = {
+COLLECTIONS: dict[str, Callable[[Iterable[Item]], Iterator[Record]]] = {
     "sleep": sleep,
     "daily_sleep": partial(_daily, sleep_score="score"),
     "daily_readiness": partial(
@@ -133,7 +128,7 @@ COLLECTIONS: dict[str, Callable[[Iterable[Located]], Iterator[Record]]] = {
     "rest_mode_period": rest_modes,
 }
 # Each needs a scope of its own.
-EXTRAS: dict[str, Callable[[Iterable[Located]], Iterator[Record]]] = {
+EXTRAS: dict[str, Callable[[Iterable[Item]], Iterator[Record]]] = {
     "daily_spo2": partial(_daily, spo2_pct="spo2_percentage"),
     "vO2_max": partial(_daily, vo2max="vo2_max"),
     "enhanced_tag": oura_tags,

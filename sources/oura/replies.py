@@ -5,7 +5,8 @@ from typing import Any
 
 from sources.feeds import Feed
 from sources.files.reader import Context, Member, Reader
-from sources.items import Item, keys_in, load, objects
+from sources.items import keys_in, load, objects
+from sources.mappings import Item
 from sources.oura.records import COLLECTIONS, EXTRAS
 from sources.records import Record
 
@@ -37,12 +38,7 @@ def _name(member: Member) -> str | None:
 
 def _read(member: Member, context: Context) -> Iterable[Record]:
     name = _name(member)
-    return collection(name, Item(load(member), "").get("data")) if name else ()
+    return collection(name, Item(load(member)).get("data")) if name else ()
 
 
-READER = Reader(
-    "Oura API replies (JSON)",
-    Feed("oura", "saved_replies", rank=20),
-    lambda member: _name(member) is not None,
-    _read,
-)
+READER = Reader("Oura API replies (JSON)", Feed("oura", "saved_replies", rank=20), _name, _read)

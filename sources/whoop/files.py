@@ -1,16 +1,15 @@
 """The CSV files of WHOOP's export. Their times are local."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from datetime import datetime, time, timedelta, tzinfo
 from functools import partial
-from typing import Any
 
 from sources.feeds import Feed
 from sources.fields import FIELDS, WORKOUT_FIELDS, Field
 from sources.files.cells import Column, Kind
 from sources.files.reader import Context, Member, Reader
 from sources.files.table import Layout
-from sources.mappings import as_wall_time, offset_of, scaled, total, utc_at_offset
+from sources.mappings import Item, as_wall_time, offset_of, scaled, total, utc_at_offset
 from sources.nights import Sleep, nights, staged
 from sources.records import Day, Record, Rejection, Workout
 from sources.sports import indoors, sport_named
@@ -62,17 +61,17 @@ def _read_nights(layout: Layout, member: Member, context: Context) -> Iterator[R
     table = layout.read(member, context)
     yield from table.notes
     reported = {note.where for note in table.notes if isinstance(note, Rejection)}
-    sleeps = (_sleep(where, row, context.zone) for where, row in table.rows if row.get("wake"))
+    sleeps = (_sleep(row, context.zone) for row in table.rows if row.get("wake"))
     assembled = list(nights(sleeps))
     mains = {day.where for day in assembled if isinstance(day, Day) and "sleep_end" in day.values}
-    for where, row in table.rows:
+    for row in table.rows:
         began = as_wall_time(row.get("cycle_start"))
         recovery = {name: row[name] for name in _RECOVERY if row.get(name) is not None}
         # A recovery is its cycle's, whatever sleep the row shows. A night's own comes after it.
-        if recovery and began and began.year < 9999 and where not in mains:
-            yield Day((began + _EVENING).date(), recovery, where)
-        elif not row.get("wake") and where not in reported and any(map(row.get, _MEASURED)):
-            yield Rejection(where, "Wake onset", "", "is empty, so the night has no date")
+        if recovery and began and began.year < 9999 and row.where not in mains:
+            yield Day((began + _EVENING).date(), recovery, row.where)
+        elif not row.get("wake") and row.where not in reported and any(map(row.get, _MEASURED)):
+            yield Rejection(row.where, "Wake onset", "", "is empty, so the night has no date")
     yield from assembled
 
 
@@ -84,26 +83,26 @@ def _on_the_clock(written: datetime, offset_text: object, home: tzinfo) -> datet
     return utc_at_offset(wall - offset, offset, home)
 
 
-def _sleep(where: str, row: Mapping[str, Any], home: tzinfo) -> Sleep:
+def _sleep(row: Item, home: tzinfo) -> Sleep:
     onset, wake, began = (
         _on_the_clock(row[key], row.get("offset"), home) if row.get(key) else None
         for key in ("onset", "wake", "cycle_start")
     )
-    nap = row.get("nap", False)
+    nap = row.data.get("nap", False)
     # A cycle begins with its main sleep, yet its row can show a later nap in that sleep's place.
     # One that begins on the stroke of midnight began with no sleep.
-    if "nap" not in row and onset and began and onset - began > _SAME_START_WITHIN:
+    if "nap" not in row.data and onset and began and onset - began > _SAME_START_WITHIN:
         nap = True if onset.hour in _DAYTIME or began.time() != time() else None
     readings = {name: row.get(name) for name in ("sleep_score", "respiratory_rate", *_RECOVERY)}
     hours = scaled(row.get("asleep_min"), 1 / 60)
     stages = staged(map(row.get, _STAGES))
-    return Sleep(onset, wake, hours, nap, row.get("awake_min"), readings, where, stages=stages)
+    return Sleep(onset, wake, hours, nap, row.get("awake_min"), readings, row.where, stages=stages)
 
 
 def _read_workouts(member: Member, context: Context) -> Iterator[Record]:
     table = _WORKOUTS.read(member, context)
     yield from table.notes
-    for where, row in table.rows:
+    for row in table.rows:
         minutes, share_pct = row.get("minutes"), total(row.get(f"zone_{n}_pct") for n in (4, 5))
         yield Workout(
             _on_the_clock(row["start"], row.get("offset"), context.zone),
@@ -115,7 +114,7 @@ def _read_workouts(member: Member, context: Context) -> Iterator[Record]:
             max_hr=row.get("max_hr"),
             elevation_gain_m=row.get("climb_m"),
             indoor=indoors(row["activity"]),
-            where=where,
+            where=row.where,
         )
 
 

@@ -26,13 +26,13 @@ def _read_journal(member: Member, context: Context) -> Iterator[Record]:
     """WHOOP asks on waking, and files the answers under the cycle that began with that night."""
     table = _JOURNAL.read(member, context)
     yield from table.notes
-    for where, row in table.rows:
+    for row in table.rows:
         began = as_wall_time(row["cycle_start"])
         if began is None or not 1 < began.year < 9999:
             yield Hint("Answers that belong to no cycle have no date, and were left out.")
         elif row["question"] and row["yes"] is not None:
             day = (began + _A_NIGHT).date() - timedelta(1)
-            yield Habit(day, row["question"], float(row["yes"]), where=where)
+            yield Habit(day, row["question"], float(row["yes"]), where=row.where)
 
 
 READER = Reader("WHOOP journal", Feed("whoop", "journal_csv"), _JOURNAL.matches, _read_journal)

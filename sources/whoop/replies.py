@@ -8,8 +8,8 @@ from sources.errors import InputError
 from sources.feeds import Feed
 from sources.files.exports import as_one, each_file
 from sources.files.reader import Context, GroupReader, Member
-from sources.items import Item, keys_in, load, objects
-from sources.mappings import as_moment, offset_of, scaled, total, utc_at_offset
+from sources.items import keys_in, load, objects
+from sources.mappings import Item, as_moment, offset_of, scaled, total, utc_at_offset
 from sources.nights import Sleep, nights, staged
 from sources.records import Hint, Record, Rejection, Workout
 from sources.sports import indoors, sport_named
@@ -37,8 +37,8 @@ def _read(members: Sequence[Member], context: Context) -> Iterator[Record]:
     items: defaultdict[str | None, list[Item]] = defaultdict(list)
 
     def take(member: Member) -> list[Rejection]:
-        found, rejections = objects(Item(load(member), "").get("records"), member.file_name)
-        items[_kind(member)] += (Item(row, where) for where, row in found)
+        found, rejections = objects(Item(load(member)).get("records"), member.file_name)
+        items[_kind(member)] += found
         return rejections
 
     yield from each_file(members, context, take)
@@ -97,8 +97,5 @@ def _workout(item: Item, start: datetime) -> Workout:
 
 
 READER = GroupReader(
-    "WHOOP API replies (JSON)",
-    Feed("whoop", "saved_replies", rank=30),
-    lambda member: _kind(member) is not None,
-    as_one(_read),
+    "WHOOP API replies (JSON)", Feed("whoop", "saved_replies", rank=30), _kind, as_one(_read)
 )

@@ -10,7 +10,7 @@ import pytest
 from sources import ical
 from sources.errors import InputError
 from sources.intervals_icu.calendar import session_of
-from sources.items import Item
+from sources.mappings import Item
 from sources.sessions import Session
 from tests.support.calendars import event, ics
 from tests.support.tables import evidence, save

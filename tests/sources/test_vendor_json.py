@@ -9,7 +9,7 @@ from sources.files.reader import Context, Member
 from sources.frames import collect
 from sources.garmin import export, replies
 from sources.intervals_icu.calendar import session_of
-from sources.items import Item
+from sources.mappings import Item
 from tests.support.tables import evidence, save, zipped
 
 TODAY = date(2025, 6, 1)

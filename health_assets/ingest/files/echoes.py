@@ -61,7 +61,7 @@ def without_echoes(
 
 def _given_by(sources: set[str], member: Member, context: Context) -> dict[date, set[str]]:
     found = {}
-    for _, row in EXPORT.read(member, context).rows:
+    for row in EXPORT.read(member, context).rows:
         with suppress(ValueError, TypeError, AttributeError, RecursionError):
             named = json.loads(row["sources"]).items()
             found[row["date"]] = {name for name, source in named if source in sources}

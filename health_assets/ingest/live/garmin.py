@@ -17,6 +17,7 @@ from sources.errors import InputError
 from sources.garmin import connect as api
 from sources.garmin import session
 from sources.garmin.session import Forbidden, RateLimited, Session, SignedOut
+from sources.http import retrying
 from sources.live import Answer, Span
 from sources.settings import Service
 
@@ -34,9 +35,8 @@ _OLD_LIBRARY = (
 def answers(home: Home, service: Service, spans: Sequence[Span]) -> Generator[Answer]:
     login = credentials.login(home, GARMIN)
     with _token_folder(home, login) as (folder, keep):
-        connection = api.retrying(service)(_resumed)(home, login, folder) or _signed_in(
-            home, login, folder, session.nobody_to_ask
-        )
+        resumed = retrying(service, session.Unreachable)(_resumed)(home, login, folder)
+        connection = resumed or _signed_in(home, login, folder, session.nobody_to_ask)
         keep()
         yield from api.fetch(connection, service, spans)
 

@@ -85,8 +85,7 @@ def _lifts(tables: Tables) -> Iterator[Entry]:
         try:
             exercises.check(lift)
         except InputError as error:
-            where = f"{row.table} row {row.row_number}"
-            tables.notes.append(Rejection(where, "exercise", row.canonical_name, error.message))
+            tables.notes.append(Rejection(row.where, "exercise", row.canonical_name, error.message))
             continue
         day, id = _day_of(row.created_at), f"exercise_{row.exercise_id}"
         yield entry(row, id, exercises.KIND, day, asdict(lift), row.created_at)

@@ -53,7 +53,7 @@ def _plans(tables: Tables, proposals: Mapping[str, rows.Proposal]) -> Iterator[P
             used = [proposals[name] for name in plan.proposal_ids_json if name in proposals]
             yield Parts(plan, used, planned[id], firings[id], recommendations[id], events)
         else:
-            tables.notes.append(_rejection(plan, "daily_plan_id", id, "has no recommendation"))
+            tables.notes.append(Rejection(plan.where, "daily_plan_id", id, "has no recommendation"))
 
 
 def _outcomes(tables: Tables, issued: Sequence[Parts]) -> Iterator[Entry]:
@@ -70,8 +70,4 @@ def _outcomes(tables: Tables, issued: Sequence[Parts]) -> Iterator[Entry]:
                 row, f"outcome_{day}_{row.outcome_id}", "outcome", day, data, row.recorded_at
             )
         else:
-            tables.notes.append(_rejection(row, "recommendation_id", id, "is in no plan"))
-
-
-def _rejection(row: rows.Row, field: str, value: str, reason: str) -> Rejection:
-    return Rejection(f"{row.table} row {row.row_number}", field, value, reason)
+            tables.notes.append(Rejection(row.where, "recommendation_id", id, "is in no plan"))

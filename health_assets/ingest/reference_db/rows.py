@@ -14,6 +14,7 @@ from pydantic import (
     model_validator,
 )
 
+from checks.outcome import Energy, IntensityDelta
 from domains.catalogue import ACTIONS
 from health_assets.store.journal import DEFAULT_ACTOR
 from sources.fields import FIELDS, SET_FIELDS, date_problem
@@ -60,7 +61,6 @@ Detail = Annotated[dict[str, object] | None, FromJson]
 Texts = Annotated[list[str], BeforeValidator(lambda text: _parsed(text) or [])]
 Blank = BeforeValidator(lambda text: text or None)
 Confidence = Literal["low", "moderate", "high"]
-Score = Annotated[int, Field(ge=1, le=5)]
 
 
 class Model(BaseModel):
@@ -72,6 +72,10 @@ class Row(Model):
     row_number: int
     user_id: str | None = None
     ingest_actor: Annotated[str, BeforeValidator(lambda a: a or DEFAULT_ACTOR)] = DEFAULT_ACTOR
+
+    @property
+    def where(self) -> str:
+        return f"{self.table} row {self.row_number}"
 
 
 class Dated(Row):
@@ -280,12 +284,10 @@ class Outcome(Row):
     self_reported_improvement: bool | None = None
     free_text: str | None = None
     completed: bool | None = None
-    intensity_delta: Literal["much_lighter", "lighter", "same", "harder", "much_harder"] | None = (
-        None
-    )
+    intensity_delta: IntensityDelta | None = None
     duration_minutes: Annotated[int, Field(ge=0)] | None = None
-    pre_energy_score: Score | None = None
-    post_energy_score: Score | None = None
+    pre_energy_score: Energy | None = None
+    post_energy_score: Energy | None = None
     disagreed_firing_ids: Annotated[list[str | int] | None, FromJson] = None
     re_linked_from_recommendation_id: str | None = None
     re_link_note: str | None = None

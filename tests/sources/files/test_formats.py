@@ -6,6 +6,7 @@ from sources import readers
 from sources.errors import InputError
 from sources.fields import FIELDS, Field
 from sources.intervals_icu import records as intervals
+from sources.mappings import Item
 from sources.records import Hint
 from sources.sports import sport_named
 from tests.support.tables import SAMPLES, member, read, rows
@@ -164,10 +165,10 @@ def test_intervals_activities():
 
 
 def test_intervals_carried_values_and_strava_stubs():
-    (day,) = intervals.wellness({"id": "2025-03-13", "restingHR": 50, "tempRestingHR": True}, "")
+    (day,) = intervals.wellness(Item({"id": "2025-03-13", "restingHR": 50, "tempRestingHR": True}))
     assert day.values["resting_hr"] is None
     stub = {"source": "STRAVA", "start_date_local": "2025-03-13T19:00:00"}
-    hint, workout = intervals.activity(stub, "")
+    hint, workout = intervals.activity(Item(stub))
     assert isinstance(hint, Hint)
     assert (workout.load, workout.duration_s) == (None, None)
 
