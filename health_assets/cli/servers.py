@@ -11,14 +11,7 @@ from health_assets.base.output import columns
 from health_assets.commands.registry import Reply, command
 
 
-@command(
-    "ui",
-    mutation="interactive",
-    idempotent="n/a",
-    agent_safe=False,
-    piped="text",
-    section="morning",
-)
+@command("ui", mutation="interactive", idempotent="n/a", agent_safe=False, piped="text")
 def ui(
     home: Home,
     port: Annotated[
@@ -72,7 +65,7 @@ def _has_browser() -> bool:
     return bool(os.environ.get("BROWSER") or (has_screen and sys.stdout.isatty()))
 
 
-@command("mcp", mutation="interactive", idempotent="n/a", agent_safe=False, section="agents")
+@command("mcp", mutation="interactive", idempotent="n/a", agent_safe=False)
 def mcp(
     home: Home,
     role: Annotated[

@@ -12,11 +12,12 @@ from health_assets import __version__
 from health_assets.base.home import DEFAULT_USER_ID, Home
 from health_assets.commands import options
 from health_assets.commands.calling import call
-from health_assets.commands.registry import SECTIONS, Command, Reply
+from health_assets.commands.registry import Command, Reply
 
 GROUPS = {
     "auth": "Credentials for live sources.",
     "calendar": "Planned sessions and races.",
+    "coach": "A training programme, to a race or for steady progress.",
     "config": "The settings in thresholds.toml.",
     "eval": "Run cases through the rules, or grade an account of a plan.",
     "exercise": "The exercise catalogue.",
@@ -33,7 +34,16 @@ GROUPS = {
     "state": "The database and what it holds.",
 }
 _HELP = "A plan for today from your own data. Start with `hai demo`, or `hai import FILE`."
-_MORNING = ("daily", "today", "intake", "explain", "review")
+# The headings of `hai --help` with their words, in order. Any other word is listed under the last.
+_SECTIONS = {
+    "Each morning": "daily today intake explain review ahead calendar coach override ui",
+    "Bring data in": "auth backfill import pull sources",
+    "Look back, and question the rules": "exercise export insights lifts lineage patterns replay "
+    "report research rules stats targets weight zones",
+    "For agents and scripts": "capabilities clean eval mcp memory planned-session-types propose "
+    "setup-skills share state synthesize",
+    "Set up and look after": "",
+}
 
 
 class Answered(NamedTuple):
@@ -45,19 +55,17 @@ class _WholeSummaries(TyperGroup):
     """Typer's own list is flat, and cuts each summary at the end of the line."""
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
-        rows: dict[str, list[tuple[str, str]]] = {title: [] for title in SECTIONS.values()}
-        for word, command in sorted(self.commands.items(), key=lambda each: _place(each[0])):
-            title = "Commands" if ctx.parent else getattr(command, "rich_help_panel", "")
-            rows.setdefault(title, []).append((word, command.get_short_help_str(sys.maxsize)))
-        for title, listed in rows.items():
-            if listed:
+        unlisted = dict(sorted(self.commands.items()))
+        sections = {"Commands": ""} if ctx.parent else _SECTIONS
+        for title, words in sections.items():
+            rows = [
+                (word, unlisted.pop(word).get_short_help_str(sys.maxsize))
+                for word in words.split() or list(unlisted)
+                if word in unlisted
+            ]
+            if rows:
                 with formatter.section(title):
-                    formatter.write_dl(listed)
-
-
-def _place(word: str) -> tuple[int, str]:
-    """In the order of a morning, and the rest by name."""
-    return (*_MORNING, word).index(word), word
+                    formatter.write_dl(rows)
 
 
 def parser(commands: Mapping[str, Command]) -> Any:
@@ -89,19 +97,12 @@ def parameters(root: Any, name: str) -> list[Any]:
 
 
 def _build(commands: Mapping[str, Command]) -> typer.Typer:
-    def title(word: str) -> str:
-        """A word is listed where the first of its commands that names a section is."""
-        own = [each for name, each in commands.items() if name.split()[0] == word]
-        named = (section for section in SECTIONS if any(each.section == section for each in own))
-        reads = all(each.mutation == "read-only" for each in own)
-        return SECTIONS[next(named, "questions" if reads else "upkeep")]
-
     app = _typer(help=_HELP, add_completion=True, no_args_is_help=True)
     app.callback()(_root)
     groups: dict[str, typer.Typer] = {}
     for word in dict.fromkeys(name.split()[0] for name in commands if " " in name):
         groups[word] = _typer(help=GROUPS.get(word), no_args_is_help=word not in commands)
-        app.add_typer(groups[word], name=word, rich_help_panel=title(word))
+        app.add_typer(groups[word], name=word)
     for name, declared in commands.items():
         word, _, rest = name.partition(" ")
         if rest:
@@ -109,7 +110,7 @@ def _build(commands: Mapping[str, Command]) -> typer.Typer:
         elif word in groups:
             groups[word].callback(invoke_without_command=True)(_callback(declared))
         else:
-            app.command(word, rich_help_panel=title(word))(_callback(declared))
+            app.command(word)(_callback(declared))
     return app
 
 

@@ -4,6 +4,7 @@ import importlib
 import pkgutil
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, ParamSpec
 
@@ -21,15 +22,6 @@ Mutation = Literal[
     "interactive",
 ]
 Idempotent = Literal["yes", "no", "yes-with-supersede", "yes-with-replace", "n/a"]
-Section = Literal["morning", "data", "questions", "agents", "upkeep"]
-# The headings of `hai --help`, in order.
-SECTIONS: dict[Section, str] = {
-    "morning": "Each morning",
-    "data": "Bring data in",
-    "questions": "Look back, and question the rules",
-    "agents": "For agents and scripts",
-    "upkeep": "Set up and look after",
-}
 P = ParamSpec("P")
 
 
@@ -56,7 +48,6 @@ class Command:
     exits: tuple[Exit, ...]
     piped: Literal["json", "text"]
     users_alone: tuple[str, ...]
-    section: Section | None
 
     @property
     def description(self) -> str:
@@ -73,29 +64,34 @@ COMMANDS: dict[str, Command] = {}
 def command(
     name: str,
     *,
-    mutation: Mutation,
+    mutation: Mutation = "writes-state",
     idempotent: Idempotent,
     agent_safe: bool,
-    exits: tuple[Exit, ...] = (Exit.OK, Exit.USER_INPUT),
+    refuses: bool = True,
+    also_exits: Exit | None = None,
     piped: Literal["json", "text"] = "json",
     users_alone: tuple[str, ...] = (),
-    section: Section | None = None,
 ) -> Callable[[Callable[P, Reply]], Callable[P, Reply]]:
     """Declare `hai NAME`. `piped` is what it prints off a terminal, given no flag.
 
     Every command gets --json and --text. One with a `home` parameter gets the resolved `Home`,
     and --db-path, --base-dir and --user-id. The docstring is its help, and ends in an example.
-    `users_alone` are the choices that its MCP tool does not offer. Without a `section`,
-    the help lists it under "questions" if it only reads, and else under "upkeep".
+    `users_alone` are the choices that its MCP tool does not offer. One that never `refuses`
+    its input has no exit code for that.
     """
+    exits = (Exit.OK, *[Exit.USER_INPUT] * refuses, *filter(None, [also_exits]))
 
     def declare(function: Callable[P, Reply]) -> Callable[P, Reply]:
         COMMANDS[name] = Command(
-            name, function, mutation, idempotent, agent_safe, exits, piped, users_alone, section
+            name, function, mutation, idempotent, agent_safe, exits, piped, users_alone
         )
         return function
 
     return declare
+
+
+# Declares a command that changes nothing, and that an agent may therefore run.
+reads = partial(command, mutation="read-only", idempotent="n/a", agent_safe=True)
 
 
 def load(first_word: str | None = None) -> dict[str, Command]:

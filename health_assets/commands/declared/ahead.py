@@ -4,11 +4,11 @@ import typer
 
 from health_assets.base.home import Home
 from health_assets.base.output import terminal_width
-from health_assets.commands.registry import Reply, command
+from health_assets.commands.registry import Reply, reads
 from sources.sessions import MAX_DAYS_AWAY
 
 
-@command("ahead", section="morning", mutation="read-only", idempotent="n/a", agent_safe=True)
+@reads("ahead")
 def ahead(
     home: Home,
     days: Annotated[int, typer.Option(min=1, max=MAX_DAYS_AWAY, help="From today on.")] = 14,

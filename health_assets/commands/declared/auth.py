@@ -7,7 +7,7 @@ import typer
 
 from health_assets.base.home import Home
 from health_assets.base.output import columns
-from health_assets.commands.registry import Reply, command
+from health_assets.commands.registry import Reply, command, reads
 from sources.accounts import ACCOUNTS, Account
 from sources.errors import Exit, InputError
 
@@ -43,7 +43,7 @@ def _declare_sign_in(account: Account) -> None:
         mutation="writes-credentials",
         idempotent="yes",
         agent_safe=False,
-        exits=(Exit.OK, Exit.USER_INPUT, *[Exit.TRANSIENT] * account.signs_in_online),
+        also_exits=Exit.TRANSIENT if account.signs_in_online else None,
     )(sign_in)
 
 
@@ -51,14 +51,7 @@ for _account in ACCOUNTS.values():
     _declare_sign_in(_account)
 
 
-@command(
-    "auth status",
-    mutation="read-only",
-    idempotent="n/a",
-    agent_safe=True,
-    exits=(Exit.OK,),
-    section="data",
-)
+@reads("auth status", refuses=False)
 def status(home: Home) -> Reply:
     """Show which live sources have credentials, and where. Never shows a value.
 

@@ -16,7 +16,7 @@ from health_assets.orchestration.days import days_asked
 log = logging.getLogger(__name__)
 
 
-@command("backfill", mutation="writes-state", idempotent="yes", agent_safe=True, section="data")
+@command("backfill", idempotent="yes", agent_safe=True)
 def backfill(
     home: Home,
     days: Annotated[

@@ -11,7 +11,7 @@ from health_assets.base import clock
 from health_assets.base.home import Home
 from health_assets.base.output import columns, terminal_width
 from health_assets.commands import options
-from health_assets.commands.registry import Reply, command
+from health_assets.commands.registry import Reply, command, reads
 from health_assets.ledger.calendar import new_session
 from health_assets.plans import ahead, ahead_text
 from health_assets.store.database import open_store
@@ -19,16 +19,13 @@ from sources.errors import Exit, InputError
 from sources.sessions import SPORTS, Intensity, Priority
 
 _LISTED_BACK = timedelta(days=28)
-_OR_NOT_FOUND = (Exit.OK, Exit.USER_INPUT, Exit.NOT_FOUND)
 Day = Annotated[
     date, typer.Argument(parser=options.parse_date, metavar="DATE", help="As 2026-03-14.")
 ]
 Id = Annotated[str, typer.Argument(metavar="ID", help="From `hai calendar list` or `hai ahead`.")]
 
 
-@command(
-    "calendar add", section="morning", mutation="writes-state", idempotent="no", agent_safe=True
-)
+@command("calendar add", idempotent="no", agent_safe=True)
 def add(
     home: Home,
     date: Day,
@@ -68,14 +65,7 @@ def add(
     return _reply(change, " ".join(more))
 
 
-@command(
-    "calendar move",
-    section="morning",
-    mutation="writes-state",
-    idempotent="yes",
-    agent_safe=True,
-    exits=_OR_NOT_FOUND,
-)
+@command("calendar move", idempotent="yes", agent_safe=True, also_exits=Exit.NOT_FOUND)
 def move(home: Home, id: Id, date: Day) -> Reply:
     """Move a session to another day. An agent's move is a suggestion until you accept it.
 
@@ -84,14 +74,7 @@ def move(home: Home, id: Id, date: Day) -> Reply:
     return _reply(actions.move(home, id, date))
 
 
-@command(
-    "calendar remove",
-    section="morning",
-    mutation="writes-state",
-    idempotent="no",
-    agent_safe=True,
-    exits=_OR_NOT_FOUND,
-)
+@command("calendar remove", idempotent="no", agent_safe=True, also_exits=Exit.NOT_FOUND)
 def remove(home: Home, id: Id) -> Reply:
     """Remove a session, or decline a suggestion. An agent's removal waits until you accept it.
 
@@ -100,14 +83,7 @@ def remove(home: Home, id: Id) -> Reply:
     return _reply(actions.remove(home, id))
 
 
-@command(
-    "calendar accept",
-    section="morning",
-    mutation="writes-state",
-    idempotent="yes",
-    agent_safe=False,
-    exits=_OR_NOT_FOUND,
-)
+@command("calendar accept", idempotent="yes", agent_safe=False, also_exits=Exit.NOT_FOUND)
 def accept(home: Home, id: Id) -> Reply:
     """Commit a suggestion: a move, a gentler ramp, a taper, or an agent's change.
 
@@ -116,9 +92,7 @@ def accept(home: Home, id: Id) -> Reply:
     return _reply(actions.accept(home, id))
 
 
-@command(
-    "calendar list", section="morning", mutation="read-only", idempotent="n/a", agent_safe=True
-)
+@reads("calendar list")
 def list_(home: Home, first: options.First = None, last: options.Last = None) -> Reply:
     """List the calendar's sessions with their ids, by default from four weeks ago.
 
@@ -138,9 +112,7 @@ def list_(home: Home, first: options.First = None, last: options.Last = None) ->
     return Reply(data, "\n\n".join(told))
 
 
-@command(
-    "calendar export", section="morning", mutation="writes-file", idempotent="yes", agent_safe=False
-)
+@command("calendar export", mutation="writes-file", idempotent="yes", agent_safe=False)
 def export(
     home: Home, file: Annotated[Path, typer.Argument(help="The .ics file to write.")]
 ) -> Reply:
@@ -160,14 +132,7 @@ def export(
     return Reply({"output": file, "sessions": len(sessions)}, told)
 
 
-@command(
-    "calendar push",
-    section="morning",
-    mutation="writes-state",
-    idempotent="yes",
-    agent_safe=False,
-    exits=(Exit.OK, Exit.USER_INPUT, Exit.TRANSIENT),
-)
+@command("calendar push", idempotent="yes", agent_safe=False, also_exits=Exit.TRANSIENT)
 def push(home: Home) -> Reply:
     """Write today's session, with its steps, to intervals.icu. Off until you turn it on.
 

@@ -3,18 +3,10 @@ from typing import Annotated
 import typer
 
 from health_assets.base.output import columns
-from health_assets.commands.registry import Reply, command
-from sources.errors import Exit
+from health_assets.commands.registry import Reply, reads
 
 
-@command(
-    "capabilities",
-    mutation="read-only",
-    idempotent="n/a",
-    agent_safe=True,
-    exits=(Exit.OK,),
-    section="agents",
-)
+@reads("capabilities", refuses=False)
 def capabilities(
     markdown: Annotated[bool, typer.Option("--markdown", help="Print the reference page.")] = False,
 ) -> Reply:

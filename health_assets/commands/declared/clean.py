@@ -9,7 +9,7 @@ from health_assets.commands.documents import Document, document_option
 from health_assets.commands.registry import Reply, command
 
 
-@command("clean", mutation="writes-state", idempotent="yes", agent_safe=True, section="agents")
+@command("clean", idempotent="yes", agent_safe=True)
 def clean(
     home: Home,
     evidence_json: Annotated[Document, document_option(help="What `hai pull` printed.")],

@@ -6,14 +6,14 @@ import typer
 from health_assets.base.home import Home
 from health_assets.base.output import terminal_width
 from health_assets.commands import options
-from health_assets.commands.registry import Reply, command
+from health_assets.commands.registry import Reply, command, reads
 from health_assets.ledger.agent import OVER_MCP
 from sources.errors import Exit
 
 _AGENTS_ROOM_BYTES = 7000
 
 
-@command("coach draft", section="morning", mutation="read-only", idempotent="n/a", agent_safe=True)
+@reads("coach draft")
 def draft(
     home: Home,
     sport: Annotated[str | None, typer.Option(help="run or ride. Default: your own.")] = None,
@@ -55,14 +55,7 @@ def draft(
     return Reply(data, coach_text.draft_text(outline, terminal_width()))
 
 
-@command(
-    "coach accept",
-    section="morning",
-    mutation="writes-state",
-    idempotent="yes",
-    agent_safe=False,
-    exits=(Exit.OK, Exit.USER_INPUT, Exit.NOT_FOUND),
-)
+@command("coach accept", idempotent="yes", agent_safe=False, also_exits=Exit.NOT_FOUND)
 def accept(
     home: Home, id: Annotated[str, typer.Argument(metavar="ID", help="From `hai coach draft`.")]
 ) -> Reply:
@@ -81,9 +74,7 @@ def accept(
     return Reply(coach_text.show_json(outline) | {"message": told}, told)
 
 
-@command(
-    "coach stop", section="morning", mutation="writes-state", idempotent="yes", agent_safe=False
-)
+@command("coach stop", idempotent="yes", agent_safe=False)
 def stop(home: Home) -> Reply:
     """Stop the programme. Its past weeks and your race stay in the calendar.
 
@@ -96,7 +87,7 @@ def stop(home: Home) -> Reply:
     return Reply({"stopped": stopped, "message": told}, told)
 
 
-@command("coach show", section="morning", mutation="read-only", idempotent="n/a", agent_safe=True)
+@reads("coach show")
 def show(home: Home) -> Reply:
     """The programme's week and the next, why they are as they are, and how the goal looks.
 

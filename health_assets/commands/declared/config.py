@@ -6,7 +6,7 @@ import typer
 
 from health_assets.base.home import Home
 from health_assets.base.output import columns, to_json
-from health_assets.commands.registry import Reply, command
+from health_assets.commands.registry import Reply, command, reads
 from sources.errors import InputError
 
 SettingsPath = Annotated[Path | None, typer.Option("--path", help="Another settings file.")]
@@ -36,7 +36,7 @@ def init(
     return Reply({"written": path, "overwrote": existed}, f"Wrote {path}.")
 
 
-@command("config show", mutation="read-only", idempotent="n/a", agent_safe=True)
+@reads("config show")
 def show(home: Home, path: SettingsPath = None) -> Reply:
     """Show the settings in force: your file over the defaults.
 

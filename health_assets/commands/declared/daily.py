@@ -8,13 +8,7 @@ from health_assets.commands import options
 from health_assets.commands.registry import Reply, command
 
 
-@command(
-    "daily",
-    mutation="writes-state",
-    idempotent="yes-with-supersede",
-    agent_safe=True,
-    section="morning",
-)
+@command("daily", idempotent="yes-with-supersede", agent_safe=True)
 def daily(
     home: Home,
     as_of: options.AsOf = None,

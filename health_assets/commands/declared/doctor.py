@@ -5,18 +5,11 @@ import typer
 
 from health_assets.base.home import DEFAULT_USER_ID, Home
 from health_assets.commands.options import AsOf, UserId, day_or_today
-from health_assets.commands.registry import Reply, command
+from health_assets.commands.registry import Reply, reads
 from sources.errors import Exit
 
 
-@command(
-    "doctor",
-    mutation="read-only",
-    idempotent="n/a",
-    agent_safe=True,
-    piped="text",
-    section="upkeep",
-)
+@reads("doctor", piped="text")
 def doctor(
     home: Home,
     thresholds_path: Annotated[Path | None, typer.Option(help="Another settings file.")] = None,

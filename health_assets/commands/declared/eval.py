@@ -7,19 +7,11 @@ from domains.vocabulary import DOMAIN_NAMES
 from health_assets.base.files import read_text
 from health_assets.base.home import Home
 from health_assets.commands.options import AsOf, day_or_today
-from health_assets.commands.registry import Reply, command
+from health_assets.commands.registry import Reply, reads
 from sources.errors import Exit, InputError
 
 
-@command(
-    "eval run",
-    mutation="read-only",
-    idempotent="n/a",
-    agent_safe=True,
-    exits=(Exit.OK, Exit.USER_INPUT, Exit.INTERNAL),
-    piped="text",
-    section="agents",
-)
+@reads("eval run", piped="text", also_exits=Exit.INTERNAL)
 def run(
     domain: Annotated[
         str | None, typer.Option("--domain", help="Run the scenarios of this domain.")
@@ -52,7 +44,7 @@ def run(
     return Reply(data, text, Exit.USER_INPUT if data["failed"] else Exit.OK)
 
 
-@command("eval narration", mutation="read-only", idempotent="n/a", agent_safe=True)
+@reads("eval narration")
 def narration(
     home: Home,
     words: Annotated[str | None, typer.Option("--text", help="The account.")] = None,

@@ -5,12 +5,12 @@ import typer
 
 from health_assets.base.home import Home
 from health_assets.base.output import columns
-from health_assets.commands.registry import Reply, command
+from health_assets.commands.registry import Reply, reads
 from sources.errors import InputError
 from sources.fields import SET_FIELDS
 
 
-@command("exercise search", mutation="read-only", idempotent="n/a", agent_safe=True)
+@reads("exercise search")
 def search(
     home: Home,
     query: Annotated[str, typer.Option("--query", help="A lift's name, or part of one.")],

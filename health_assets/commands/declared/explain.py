@@ -7,18 +7,11 @@ import typer
 from health_assets.base.home import DEFAULT_USER_ID, Home
 from health_assets.base.output import terminal_width
 from health_assets.commands import options
-from health_assets.commands.registry import Reply, command
+from health_assets.commands.registry import Reply, reads
 from sources.errors import Exit, InputError, NotFoundError
 
 
-@command(
-    "explain",
-    mutation="read-only",
-    idempotent="n/a",
-    agent_safe=True,
-    exits=(Exit.OK, Exit.USER_INPUT, Exit.NOT_FOUND),
-    section="morning",
-)
+@reads("explain", also_exits=Exit.NOT_FOUND)
 def explain(
     home: Home,
     daily_plan_id: Annotated[str | None, typer.Option(help="One version of a plan.")] = None,

@@ -8,7 +8,7 @@ from health_assets.base.files import write_atomically
 from health_assets.base.home import Home
 from health_assets.base.output import to_json
 from health_assets.commands import options
-from health_assets.commands.registry import Reply, command
+from health_assets.commands.registry import Reply, reads
 from sources.errors import InputError
 
 Table = Literal[
@@ -28,7 +28,7 @@ Table = Literal[
 ]
 
 
-@command("export", mutation="read-only", idempotent="n/a", agent_safe=True)
+@reads("export")
 def export(
     home: Home,
     table: Annotated[Table, typer.Argument(help="Which table.")],

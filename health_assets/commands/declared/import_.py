@@ -22,7 +22,7 @@ _FRESH_DAYS = 2
 log = logging.getLogger(__name__)
 
 
-@command("import", mutation="writes-state", idempotent="yes", agent_safe=True, section="data")
+@command("import", idempotent="yes", agent_safe=True)
 def import_(
     home: Home,
     paths: Annotated[list[Path], typer.Argument(help="Files, folders or zips.", readable=False)],

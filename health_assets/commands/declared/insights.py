@@ -2,10 +2,10 @@ from dataclasses import asdict
 
 from health_assets.base.home import Home
 from health_assets.commands.options import AsOf, day_or_today
-from health_assets.commands.registry import Reply, command
+from health_assets.commands.registry import Reply, reads
 
 
-@command("insights", mutation="read-only", idempotent="n/a", agent_safe=True)
+@reads("insights")
 def insights(home: Home, as_of: AsOf = None) -> Reply:
     """Show how a day compares with your own past, what is notable, and your patterns.
 

@@ -17,7 +17,7 @@ from health_assets.commands.options import (
     comma_list,
     day_or_today,
 )
-from health_assets.commands.registry import Reply, command
+from health_assets.commands.registry import Reply, command, reads
 from health_assets.ledger import intakes
 from health_assets.ledger.doubts import doubts, odd_weight
 from health_assets.ledger.submitter import Submitter
@@ -52,7 +52,7 @@ def _recorded(by: Submitter, entry: Entry, user_id: str, what: str, **more: Any)
     return Reply(data | more | {"warnings": doubted}, "\n".join(lines))
 
 
-@command("intake readiness", mutation="writes-state", idempotent="no", agent_safe=True)
+@command("intake readiness", idempotent="no", agent_safe=True)
 def readiness(
     home: Home,
     soreness: Annotated[Level, typer.Option(help="How sore you are.")],
@@ -86,7 +86,7 @@ def readiness(
     return replace(reply, text=f"{reply.text} Read as {as_read(read)}.") if read else reply
 
 
-@command("intake stress", mutation="writes-state", idempotent="no", agent_safe=True)
+@command("intake stress", idempotent="no", agent_safe=True)
 def stress(
     home: Home,
     score: Annotated[int, typer.Option(help="From 1 (calm) to 5 (very stressed).")],
@@ -104,7 +104,7 @@ def stress(
     return _recorded(by, entry, user_id, "your stress", score=score, tags=entry.data["tags"])
 
 
-@command("intake nutrition", mutation="writes-state", idempotent="no", agent_safe=True)
+@command("intake nutrition", idempotent="no", agent_safe=True)
 def nutrition(
     home: Home,
     calories: Annotated[float, typer.Option(help="The day's energy, in kcal.")],
@@ -130,7 +130,7 @@ def nutrition(
     return Reply(reply.data, f"{reply.text}\nA day's food counts towards the next morning's plan.")
 
 
-@command("intake note", mutation="writes-state", idempotent="no", agent_safe=True)
+@command("intake note", idempotent="no", agent_safe=True)
 def note(
     home: Home,
     words: Annotated[str, typer.Option("--text", help="The note, kept as typed.")],
@@ -150,7 +150,7 @@ def note(
     return _recorded(by, entry, user_id, "the note", **more)
 
 
-@command("intake log", mutation="writes-state", idempotent="no", agent_safe=True)
+@command("intake log", idempotent="no", agent_safe=True)
 def log(
     home: Home,
     pairs: Annotated[
@@ -177,7 +177,7 @@ def log(
     return _recorded(by, entry, user_id, "the log", **entry.data)
 
 
-@command("intake gym", mutation="writes-state", idempotent="no", agent_safe=True)
+@command("intake gym", idempotent="no", agent_safe=True)
 def gym(
     home: Home,
     session_json: Annotated[Document | None, document_option(help="A whole session.")] = None,
@@ -251,7 +251,7 @@ def _date_in_file(text: str | None) -> date | None:
         raise InputError(f"write it as 2026-03-14, not {text!r}.", invariant="as_of_date") from None
 
 
-@command("intake exercise", mutation="writes-state", idempotent="yes", agent_safe=True)
+@command("intake exercise", idempotent="yes", agent_safe=True)
 def exercise(
     home: Home,
     name: Annotated[str, typer.Option(help="The lift's name.")],
@@ -284,13 +284,7 @@ def exercise(
     return Reply(added.as_json(), added.as_text())
 
 
-@command(
-    "intake undo",
-    mutation="writes-state",
-    idempotent="no",
-    agent_safe=False,
-    exits=(Exit.OK, Exit.USER_INPUT, Exit.NOT_FOUND),
-)
+@command("intake undo", idempotent="no", agent_safe=False, also_exits=Exit.NOT_FOUND)
 def undo(
     home: Home,
     submission_id: Annotated[str | None, typer.Option(help="Default: the newest.")] = None,
@@ -310,7 +304,7 @@ def undo(
     )
 
 
-@command("intake gaps", mutation="read-only", idempotent="n/a", agent_safe=True)
+@reads("intake gaps")
 def gaps(
     home: Home,
     evidence_json: EvidenceJson = None,

@@ -10,14 +10,7 @@ from sources.errors import InputError
 from sources.status import LASTING, USERS_ALONE, Spell, Status
 
 
-@command(
-    "intake status",
-    mutation="writes-state",
-    idempotent="no",
-    agent_safe=True,
-    users_alone=(*USERS_ALONE, "end"),
-    section="morning",
-)
+@command("intake status", idempotent="no", agent_safe=True, users_alone=(*USERS_ALONE, "end"))
 def status(
     home: Home,
     status: Annotated[Status, typer.Argument(help="What holds.")],

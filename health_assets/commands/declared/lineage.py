@@ -4,10 +4,10 @@ import typer
 
 from health_assets.base.home import Home
 from health_assets.base.output import terminal_width
-from health_assets.commands.registry import Reply, command
+from health_assets.commands.registry import Reply, reads
 
 
-@command("lineage", mutation="read-only", idempotent="n/a", agent_safe=True)
+@reads("lineage")
 def lineage(
     home: Home, column: Annotated[str, typer.Argument(metavar="TABLE.COLUMN", help="Any asset's.")]
 ) -> Reply:

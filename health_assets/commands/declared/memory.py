@@ -6,7 +6,7 @@ from health_assets.base import clock
 from health_assets.base.home import DEFAULT_USER_ID, Home
 from health_assets.base.output import columns
 from health_assets.commands.options import Actor, UserId
-from health_assets.commands.registry import Reply, command
+from health_assets.commands.registry import Reply, command, reads
 from health_assets.ledger import memory
 from health_assets.ledger.memory import Category
 from health_assets.ledger.submitter import Submitter
@@ -36,7 +36,7 @@ def set_(
     return Reply(data, f"Remembered as {data['memory_id']}.")
 
 
-@command("memory list", mutation="read-only", idempotent="n/a", agent_safe=True, section="agents")
+@reads("memory list")
 def list_(
     home: Home,
     category: Annotated[Category | None, typer.Option(help="Only this kind.")] = None,

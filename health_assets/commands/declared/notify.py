@@ -32,8 +32,7 @@ def add(home: Home, url: Annotated[str | None, typer.Argument(help=_URL)] = None
     mutation="read-only",
     idempotent="n/a",
     agent_safe=False,
-    exits=(Exit.OK, Exit.USER_INPUT, Exit.TRANSIENT),
-    section="upkeep",
+    also_exits=Exit.TRANSIENT,
 )
 def test(home: Home) -> Reply:
     """Send a message that says nothing about you, to see that it arrives.

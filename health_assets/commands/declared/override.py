@@ -8,13 +8,7 @@ from health_assets.commands.options import AsOf, day_or_today
 from health_assets.commands.registry import Reply, command
 
 
-@command(
-    "override",
-    mutation="writes-state",
-    idempotent="yes-with-supersede",
-    agent_safe=False,
-    section="morning",
-)
+@command("override", idempotent="yes-with-supersede", agent_safe=False)
 def override(
     home: Home,
     rule: Annotated[str, typer.Argument(help="A rule's id or slug, as `hai explain` shows it.")],

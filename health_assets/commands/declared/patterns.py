@@ -4,10 +4,10 @@ import typer
 
 from health_assets.base.home import Home
 from health_assets.commands.options import AsOf, day_or_today
-from health_assets.commands.registry import Reply, command
+from health_assets.commands.registry import Reply, reads
 
 
-@command("patterns", mutation="read-only", idempotent="n/a", agent_safe=True)
+@reads("patterns")
 def patterns(
     home: Home,
     habit: Annotated[

@@ -2,8 +2,7 @@ from datetime import date
 
 from domains.vocabulary import SESSION_TYPES
 from health_assets.base.output import columns
-from health_assets.commands.registry import Reply, command
-from sources.errors import Exit
+from health_assets.commands.registry import Reply, reads
 from sources.session_text import read_session
 
 _NOTE = (
@@ -13,14 +12,7 @@ _NOTE = (
 )
 
 
-@command(
-    "planned-session-types",
-    mutation="read-only",
-    idempotent="n/a",
-    agent_safe=True,
-    exits=(Exit.OK,),
-    section="agents",
-)
+@reads("planned-session-types", refuses=False)
 def planned_session_types() -> Reply:
     """The usual names for a planned session.
 

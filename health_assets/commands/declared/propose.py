@@ -9,13 +9,7 @@ from health_assets.commands.options import Domain, day_or_today
 from health_assets.commands.registry import Reply, command
 
 
-@command(
-    "propose",
-    mutation="writes-state",
-    idempotent="yes-with-replace",
-    agent_safe=True,
-    section="agents",
-)
+@command("propose", idempotent="yes-with-replace", agent_safe=True)
 def propose(
     home: Home,
     domain: Annotated[Domain, typer.Option(help="The domain that it is for.")],

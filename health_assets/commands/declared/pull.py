@@ -20,12 +20,7 @@ log = logging.getLogger(__name__)
 
 
 @command(
-    "pull",
-    mutation="writes-sync-log",
-    idempotent="yes",
-    agent_safe=True,
-    exits=(Exit.OK, Exit.USER_INPUT, Exit.TRANSIENT),
-    section="data",
+    "pull", mutation="writes-sync-log", idempotent="yes", agent_safe=True, also_exits=Exit.TRANSIENT
 )
 def pull(
     home: Home,

@@ -6,10 +6,10 @@ import typer
 
 from health_assets.base.home import Home
 from health_assets.commands.options import First, Last, span
-from health_assets.commands.registry import Reply, command
+from health_assets.commands.registry import Reply, reads
 
 
-@command("replay", mutation="read-only", idempotent="n/a", agent_safe=True)
+@reads("replay")
 def replay(
     home: Home,
     config: Annotated[

@@ -4,10 +4,10 @@ import typer
 
 from health_assets.base.home import Home
 from health_assets.commands.options import First, Last
-from health_assets.commands.registry import Reply, command
+from health_assets.commands.registry import Reply, reads
 
 
-@command("report", mutation="read-only", idempotent="n/a", agent_safe=True)
+@reads("report")
 def report(
     home: Home,
     first: First = None,

@@ -4,14 +4,11 @@ from typing import Annotated
 import typer
 
 from health_assets.base.output import columns
-from health_assets.commands.registry import Reply, command
+from health_assets.commands.registry import Reply, reads
 from health_assets.reports import research
-from sources.errors import Exit
 
 
-@command(
-    "research topics", mutation="read-only", idempotent="n/a", agent_safe=True, exits=(Exit.OK,)
-)
+@reads("research topics", refuses=False)
 def topics() -> Reply:
     """List the bibliography's topics, and the thresholds that no cited work gives.
 
@@ -28,9 +25,7 @@ def topics() -> Reply:
     return Reply(data, "\n".join(lines))
 
 
-@command(
-    "research search", mutation="read-only", idempotent="n/a", agent_safe=True, exits=(Exit.OK,)
-)
+@reads("research search", refuses=False)
 def search(
     topic: Annotated[str, typer.Option("--topic", help="A topic's name, or a word for it.")],
 ) -> Reply:

@@ -8,7 +8,7 @@ from health_assets.base.home import Home
 from health_assets.commands.registry import Reply, command
 
 
-@command("restore", mutation="writes-state", idempotent="no", agent_safe=False)
+@command("restore", idempotent="no", agent_safe=False)
 def restore(
     home: Home,
     file: Annotated[Path, typer.Argument(help="An archive that `hai backup` wrote.")],

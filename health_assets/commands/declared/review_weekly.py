@@ -6,10 +6,10 @@ import typer
 
 from health_assets.base.home import Home
 from health_assets.commands.options import Actor, AsOf, day_or_today
-from health_assets.commands.registry import Reply, command
+from health_assets.commands.registry import Reply, command, reads
 
 
-@command("review weekly", mutation="read-only", idempotent="n/a", agent_safe=True)
+@reads("review weekly")
 def weekly(home: Home, as_of: AsOf = None) -> Reply:
     """Review a week: done against advised, the long session, lifts, and one thing for next week.
 
@@ -24,7 +24,7 @@ def weekly(home: Home, as_of: AsOf = None) -> Reply:
     return Reply(report.as_json(), weekly_text(report))
 
 
-@command("review adjust", mutation="writes-state", idempotent="yes-with-supersede", agent_safe=True)
+@command("review adjust", idempotent="yes-with-supersede", agent_safe=True)
 def adjust(
     home: Home,
     dimension: Annotated[str, typer.Option(help="output, health, mental or habits.")],

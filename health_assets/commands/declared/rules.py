@@ -1,10 +1,10 @@
 from dataclasses import asdict
 
 from health_assets.base.home import Home
-from health_assets.commands.registry import Reply, command
+from health_assets.commands.registry import Reply, reads
 
 
-@command("rules audit", mutation="read-only", idempotent="n/a", agent_safe=True)
+@reads("rules audit")
 def audit(home: Home) -> Reply:
     """Show how often each rule fired and what came of it, and flag those that need a look.
 

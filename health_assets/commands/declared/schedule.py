@@ -1,7 +1,7 @@
 from dataclasses import asdict
 
 from health_assets.base.home import Home
-from health_assets.commands.registry import Reply, command
+from health_assets.commands.registry import Reply, command, reads
 from sources.errors import Exit
 
 
@@ -17,7 +17,7 @@ def install(home: Home) -> Reply:
     return Reply(asdict(standing.standing(home)) | {"message": said}, said)
 
 
-@command("schedule status", mutation="read-only", idempotent="n/a", agent_safe=True)
+@reads("schedule status")
 def status(home: Home) -> Reply:
     """Show the schedule's last run, its next, and any failure.
 
@@ -45,11 +45,7 @@ def remove(home: Home) -> Reply:
 
 
 @command(
-    "schedule run",
-    mutation="writes-state",
-    idempotent="yes-with-supersede",
-    agent_safe=False,
-    exits=(Exit.OK, Exit.USER_INPUT, Exit.TRANSIENT),
+    "schedule run", idempotent="yes-with-supersede", agent_safe=False, also_exits=Exit.TRANSIENT
 )
 def run(home: Home) -> Reply:
     """Pull, plan today if anything is new, and send the message once. For a timer, or cron.

@@ -6,13 +6,7 @@ import typer
 from health_assets.commands.registry import Reply, command
 
 
-@command(
-    "setup-skills",
-    mutation="writes-skills-dir",
-    idempotent="yes",
-    agent_safe=True,
-    section="agents",
-)
+@command("setup-skills", mutation="writes-skills-dir", idempotent="yes", agent_safe=True)
 def setup_skills(
     dest: Annotated[
         Path | None, typer.Option(help="The agent's skills folder. Default: ~/.claude/skills.")

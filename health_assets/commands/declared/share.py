@@ -4,10 +4,10 @@ import typer
 
 from health_assets.base.home import Home
 from health_assets.base.output import columns
-from health_assets.commands.registry import Reply, command
+from health_assets.commands.registry import Reply, command, reads
 
 
-@command("share list", mutation="read-only", idempotent="n/a", agent_safe=True, section="agents")
+@reads("share list")
 def list_(home: Home) -> Reply:
     """Show which categories a companion assistant may learn about.
 
@@ -51,7 +51,7 @@ def set_(
     return Reply(data, f"{category} is {state}. {CATEGORIES[category]}.")
 
 
-@command("share preview", mutation="read-only", idempotent="n/a", agent_safe=True)
+@reads("share preview")
 def preview(home: Home) -> Reply:
     """Show exactly what each of a companion's tools would answer now.
 
@@ -65,7 +65,7 @@ def preview(home: Home) -> Reply:
     return Reply({name: answer.model_dump(mode="json") for name, answer in answers.items()}, text)
 
 
-@command("share log", mutation="read-only", idempotent="n/a", agent_safe=True)
+@reads("share log")
 def log(
     home: Home,
     limit: Annotated[int, typer.Option("--limit", min=1, help="How many, newest first.")] = 20,

@@ -6,12 +6,12 @@ import typer
 from health_assets.base.home import Home
 from health_assets.base.output import columns
 from health_assets.commands.calling import afterwards
-from health_assets.commands.registry import Reply, command
+from health_assets.commands.registry import Reply, command, reads
 from sources.errors import Exit
 from sources.feeds import SOURCE_LABELS
 
 
-@command("sources", mutation="read-only", idempotent="n/a", agent_safe=True, section="data")
+@reads("sources")
 def sources(home: Home) -> Reply:
     """Show each source's span, fields and freshness, in the order of the merge.
 
@@ -34,13 +34,7 @@ def sources(home: Home) -> Reply:
     return Reply({"sources": [asdict(item) for item in held]}, text or empty)
 
 
-@command(
-    "sources forget",
-    mutation="writes-state",
-    idempotent="yes",
-    agent_safe=False,
-    exits=(Exit.OK, Exit.USER_INPUT, Exit.NOT_FOUND),
-)
+@command("sources forget", idempotent="yes", agent_safe=False, also_exits=Exit.NOT_FOUND)
 def forget(
     home: Home,
     name: Annotated[str, typer.Argument(help="A source, as `hai sources` lists them.")],
@@ -74,13 +68,7 @@ def forget(
     return Reply(data, f"{text}\n{caveat}" if caveat else text)
 
 
-@command(
-    "sources undo",
-    mutation="writes-state",
-    idempotent="no",
-    agent_safe=False,
-    exits=(Exit.OK, Exit.USER_INPUT, Exit.NOT_FOUND),
-)
+@command("sources undo", idempotent="no", agent_safe=False, also_exits=Exit.NOT_FOUND)
 def undo(home: Home) -> Reply:
     """Bring back what an import last removed because a newer copy of a file lacked it.
 

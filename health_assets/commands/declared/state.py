@@ -6,7 +6,7 @@ import typer
 from health_assets.base.home import DEFAULT_USER_ID, Home
 from health_assets.base.output import columns
 from health_assets.commands import options
-from health_assets.commands.registry import Reply, command
+from health_assets.commands.registry import Reply, reads
 
 Kept = Literal[
     "recovery",
@@ -23,7 +23,7 @@ Kept = Literal[
 ]
 
 
-@command("state read", mutation="read-only", idempotent="n/a", agent_safe=True, section="agents")
+@reads("state read")
 def read(
     home: Home,
     domain: Annotated[Kept, typer.Option(help="Which rows.")],
@@ -51,7 +51,7 @@ def read(
     return Reply(data, columns([keys, *([row.get(key) for key in keys] for row in found)]))
 
 
-@command("state snapshot", mutation="read-only", idempotent="n/a", agent_safe=True)
+@reads("state snapshot")
 def snapshot(
     home: Home,
     as_of: options.AsOf = None,

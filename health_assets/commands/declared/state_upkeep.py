@@ -9,7 +9,7 @@ from health_assets.base.home import Home
 from health_assets.commands.registry import Reply, command
 
 
-@command("state init", mutation="writes-state", idempotent="yes", agent_safe=True)
+@command("state init", idempotent="yes", agent_safe=True)
 def init(home: Home) -> Reply:
     """Create the database. Any command that writes does so too.
 
@@ -22,7 +22,7 @@ def init(home: Home) -> Reply:
     return Reply({"db_path": home.db_path, "created": created}, said)
 
 
-@command("state migrate", mutation="writes-state", idempotent="yes", agent_safe=True)
+@command("state migrate", idempotent="yes", agent_safe=True)
 def migrate(home: Home) -> Reply:
     """Bring the database up to this release's schema.
 
@@ -41,7 +41,7 @@ def migrate(home: Home) -> Reply:
     return Reply(data, f"The database {state} {done.after}.")
 
 
-@command("state reproject", mutation="writes-state", idempotent="yes", agent_safe=True)
+@command("state reproject", idempotent="yes", agent_safe=True)
 def reproject(
     home: Home,
     allow_empty: Annotated[

@@ -5,11 +5,11 @@ import typer
 from health_assets.base.home import DEFAULT_USER_ID, Home
 from health_assets.base.output import columns
 from health_assets.commands import options
-from health_assets.commands.registry import Reply, command
+from health_assets.commands.registry import Reply, reads
 from sources.errors import InputError
 
 
-@command("stats", mutation="read-only", idempotent="n/a", agent_safe=True, piped="text")
+@reads("stats", piped="text")
 def stats(
     home: Home,
     limit: Annotated[int, typer.Option(min=0, help="How many syncs and commands to list.")] = 7,

@@ -10,14 +10,7 @@ from health_assets.commands.registry import Reply, command
 from sources.errors import Exit, InputError
 
 
-@command(
-    "synthesize",
-    mutation="writes-state",
-    idempotent="yes-with-supersede",
-    agent_safe=True,
-    exits=(Exit.OK, Exit.USER_INPUT, Exit.INTERNAL),
-    section="agents",
-)
+@command("synthesize", idempotent="yes-with-supersede", agent_safe=True, also_exits=Exit.INTERNAL)
 def synthesize(
     home: Home,
     as_of: options.AsOf = None,

@@ -8,13 +8,7 @@ from health_assets.base.home import Home
 from health_assets.commands.registry import Reply, command
 
 
-@command(
-    "targets accept",
-    mutation="writes-config",
-    idempotent="no",
-    agent_safe=False,
-    section="questions",
-)
+@command("targets accept", mutation="writes-config", idempotent="no", agent_safe=False)
 def accept(
     home: Home,
     goal: Annotated[Literal["maintain", "lose", "gain"], typer.Argument(help="Which offer.")],

@@ -6,17 +6,10 @@ import typer
 from health_assets.base.home import DEFAULT_USER_ID, Home
 from health_assets.base.output import terminal_width
 from health_assets.commands.options import AsOf, Domain, UserId, day_or_today
-from health_assets.commands.registry import Reply, command
+from health_assets.commands.registry import Reply, reads
 
 
-@command(
-    "today",
-    mutation="read-only",
-    idempotent="n/a",
-    agent_safe=True,
-    piped="text",
-    section="morning",
-)
+@reads("today", piped="text")
 def today(
     home: Home,
     as_of: AsOf = None,

@@ -2,10 +2,10 @@ from dataclasses import asdict
 
 from health_assets.base.home import Home
 from health_assets.commands.options import AsOf, day_or_today
-from health_assets.commands.registry import Reply, command
+from health_assets.commands.registry import Reply, reads
 
 
-@command("weight", mutation="read-only", idempotent="n/a", agent_safe=True)
+@reads("weight")
 def weight(home: Home, as_of: AsOf = None) -> Reply:
     """Your weight's trend, the energy that you spend, and food targets on offer.
 

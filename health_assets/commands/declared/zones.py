@@ -1,9 +1,9 @@
 from health_assets.base.home import Home
 from health_assets.commands.options import AsOf, day_or_today
-from health_assets.commands.registry import Reply, command
+from health_assets.commands.registry import Reply, reads
 
 
-@command("zones", mutation="read-only", idempotent="n/a", agent_safe=True)
+@reads("zones")
 def zones(home: Home, as_of: AsOf = None) -> Reply:
     """Your easy, steady, threshold and interval pace, heart rate and power, and race predictions.
 
