@@ -9,15 +9,13 @@ from health_assets.base import clock
 from health_assets.base.home import DEFAULT_USER_ID, Home
 from health_assets.commands.documents import Document, document_option
 from health_assets.commands.options import Domain, UserId, comma_list, date_option, day_or_today
-from health_assets.commands.registry import Reply, command
+from health_assets.commands.registry import Reply, command, reads
 from sources.errors import InputError
 
 YesNo = Literal["yes", "no"]
 
 
-@command(
-    "review record", mutation="writes-state", idempotent="no", agent_safe=True, section="morning"
-)
+@command("review record", idempotent="no", agent_safe=True)
 def record(
     home: Home,
     outcome_json: Annotated[
@@ -102,7 +100,7 @@ def _said_yes(answer: YesNo | None) -> bool | None:
     return None if answer is None else answer == "yes"
 
 
-@command("review schedule", mutation="writes-state", idempotent="yes", agent_safe=True)
+@command("review schedule", idempotent="yes", agent_safe=True)
 def schedule(
     home: Home,
     recommendation_json: Annotated[Document, document_option(help="An issued recommendation.")],
@@ -118,7 +116,7 @@ def schedule(
     return Reply(event, f"Review at {event['review_at']}: {event['review_question']}")
 
 
-@command("review summary", mutation="read-only", idempotent="n/a", agent_safe=True)
+@reads("review summary")
 def summary(
     home: Home, domain: Annotated[Domain | None, typer.Option(help="Only this one.")] = None
 ) -> Reply:
