@@ -19,8 +19,6 @@ from sources.session_text import read_session
 from sources.sessions import Session
 from synthesis.ahead.model import Resize, Suggestion
 
-_AGENT = "claude_agent_v1"
-
 
 @dataclass(frozen=True)
 class Change:
@@ -94,8 +92,7 @@ def listed(store: Store, first: date, last: date) -> list[Session]:
 
 
 def _by(store: Store) -> Submitter:
-    by = Submitter(store.home, clock.today(store.home))
-    return replace(by, actor=_AGENT) if OVER_MCP.get() else by
+    return Submitter(store.home, clock.today(store.home))
 
 
 def _commit(store: Store, kind: str, new: Held, told: str) -> Change:

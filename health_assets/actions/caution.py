@@ -1,6 +1,8 @@
 """How cautious the plans are, as named amounts. An agent's write may lower none of them."""
 
-from collections.abc import Collection, Iterator, Mapping
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import date, timedelta
 from typing import NamedTuple
 
@@ -80,11 +82,18 @@ def _caution(
     )
 
 
-def _alarms(breakers: pl.DataFrame) -> Iterator[tuple[Care, float]]:
-    rows = breakers.select("date", "breaker", "metric", "state").rows()
-    for day, name, metric, state in rows:
+def _alarms(breakers: pl.DataFrame) -> Iterable[tuple[Care, float]]:
+    """By cause, since one alarm may give way to a stricter one: easy days back, to being unwell."""
+    amounts: dict[Care, float] = defaultdict(float)
+    rows = breakers.select("date", "cause", "metric", "state", "ceilings").rows()
+    for day, cause, metric, state, ceilings in rows:
         of_session = metric in SIGNALS and SIGNALS[metric].over == "sessions"
-        yield Care(f"lift the alarm “{words(name)}”", day, of_session), 1 + (state == "enforced")
+        alarm = Care(f"lift the “{words(cause)}” alarm", day, of_session)
+        amounts[alarm] += 1 + (state == "enforced")
+        for domain, action in json.loads(ceilings or "{}").items():
+            limit = alarm._replace(detail=domain)
+            amounts[limit] = max(amounts[limit], ladders.rung(domain, action))
+    return amounts.items()
 
 
 def _calls(plans: pl.DataFrame, snapshot: pl.DataFrame) -> Iterator[tuple[Care, float]]:

@@ -13,7 +13,6 @@ from health_assets.store.database import open_store
 from health_assets.store.journal import Entry
 from sources.errors import InputError
 from sources.fields import DAILY_LOG, FIELDS, READINGS, Field
-from sources.status import planned_status
 from sources.typed_values import typed_clock, typed_number
 
 MAX_NOTE_CHARS = 100_000
@@ -29,13 +28,7 @@ def record_readiness(
     goal: str | None = None,
 ) -> Entry:
     values = {"soreness": soreness, "energy": energy, "planned_session_type": planned_session_type}
-    checked = _checked(values | {"active_goal": goal or None})
-    with open_store(by.home) as store:
-        for held in store.entries("readiness", by.day, by.day):
-            was = planned_status(held.data["values"].get("planned_session_type"))
-            if was and planned_status(planned_session_type) not in (was, "unwell"):
-                refuse_agent(f"This takes back being {was}", "hai intake readiness")
-        return _record(by, "readiness", checked)
+    return record_values(by, "readiness", values | {"active_goal": goal or None})
 
 
 def record_values(by: Submitter, kind: str, values: Mapping[str, object], **more: object) -> Entry:
@@ -87,7 +80,7 @@ def record_note(
     return entry
 
 
-def _record(by: Submitter, kind: str, values: dict[str, Any], **more: object) -> Entry:
+def _record(by: Submitter, kind: str, values: Mapping[str, object], **more: object) -> Entry:
     # The chain's head is read under the same lock as the write, so the chain cannot fork.
     with open_store(by.home) as store:
         held = store.entries(kind, by.day, by.day)

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from health_assets.ledger.agent import OVER_MCP
+from health_assets.actions import agent
 from health_assets.ledger.status import standing
 from health_assets.store import raw
 from health_assets.store.database import open_store
@@ -34,13 +34,10 @@ def column(hai, today):
 
 
 @pytest.fixture
-def as_agent():
+def as_agent(home):
     def invoke(call, *arguments):
-        token = OVER_MCP.set(True)
-        try:
+        with agent.as_agent(home):
             return call(*arguments)
-        finally:
-            OVER_MCP.reset(token)
 
     return invoke
 
@@ -168,6 +165,7 @@ def test_a_slip_is_refused(say, hai, said, cause):
 
 def test_an_agent_can_begin_a_spell_and_never_end_one(hai, say, as_agent):
     check_in(hai, "sick")
+    assert "only add caution" in as_agent(check_in, hai, "intervals_4x4").err
     assert as_agent(say, "unwell", -2).code == 0
 
     for refused in (
@@ -175,7 +173,6 @@ def test_an_agent_can_begin_a_spell_and_never_end_one(hai, say, as_agent):
         as_agent(say, "period"),
         as_agent(say, "unwell", None, None, "--end"),
         as_agent(say, "unwell", -2, -1),
-        as_agent(check_in, hai, "intervals_4x4"),
     ):
         assert "only the user" in refused.err
     for name in ("status_unwell", "status_period_start"):
