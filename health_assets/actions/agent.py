@@ -6,8 +6,8 @@ come out less cautious than when the tool was called.
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from datetime import timedelta
+from dataclasses import dataclass, field, replace
+from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
 from health_assets.base import clock
@@ -18,6 +18,7 @@ from health_assets.store.journal import Entry
 from health_assets.store.vetting import VETTER, as_if_added
 from sources.errors import Exit, HaiError
 from sources.feeds import Feed
+from sources.status import STATUSES
 
 if TYPE_CHECKING:
     import polars as pl
@@ -26,6 +27,8 @@ if TYPE_CHECKING:
 
 # No rule reads these. A kind that is added later is tried out until it is listed here.
 _INERT = {"plan", "note", "memory", "outcome", "review_event", "session_suggestion"}
+# No baseline reaches further back, so older readings are left out of the trial to keep it quick.
+_WINDOW_DAYS = 400
 
 
 class LessCautionError(HaiError):
@@ -48,7 +51,7 @@ def as_agent(home: Home) -> Iterator[None]:
 @dataclass
 class _Vetter:
     home: Home
-    _before: "dict[str, pl.DataFrame] | None" = None
+    _before: "dict[date, dict[str, pl.DataFrame]]" = field(default_factory=dict)
 
     def entries(self, home: Home, entries: Sequence[Entry]) -> Sequence[Entry]:
         if home != self.home:  # `demo` writes a home of its own
@@ -63,13 +66,16 @@ class _Vetter:
     def _refuse_less(self, entries: Sequence[Entry], brought: "_Brought | None") -> None:
         from health_assets.actions.caution import first_loss
 
-        self._before = self._before or _tables(self.home, (), None)
+        today, days = clock.today(self.home), {entry.date for entry in entries}
+        first = min({today, *days}) - timedelta(_WINDOW_DAYS)
+        if first not in self._before:
+            self._before[first] = _tables(self.home, first, (), None)
         kinds = {(entry.kind, entry.supersedes) for entry in entries}
         lost = first_loss(
-            self._before,
-            _tables(self.home, entries, brought),
-            {entry.date for entry in entries},
-            clock.today(self.home),
+            self._before[first],
+            _tables(self.home, first, entries, brought),
+            days,
+            today,
             names_session=kinds == {("readiness", None)},
         )
         if lost:
@@ -81,7 +87,7 @@ class _Vetter:
 
 
 def _tables(
-    home: Home, entries: Sequence[Entry], brought: "_Brought | None"
+    home: Home, first: date, entries: Sequence[Entry], brought: "_Brought | None"
 ) -> "dict[str, pl.DataFrame]":
     """The plans through tomorrow, as they would be with these entries and that feed."""
     import polars as pl
@@ -104,4 +110,6 @@ def _tables(
         others = held.remove(source=feed.source, feed=feed.name)
         joined = pl.concat([others, records], how="diagonal_relaxed").select(held.columns)
         given["pull"] = admitted(joined.sort("date", maintain_order=True), fields)
+    recent = (pl.col("date") >= first) | pl.col("kind").is_in([*STATUSES, "status", "exercise"])
+    given |= {name: given[name].filter(recent) for name in ("pull", "intake")}
     return run_stages(home, run, *TABLES, given=given)
