@@ -1,6 +1,7 @@
 """The bounds that an agent's proposal must keep."""
 
 from datetime import date
+from typing import Any
 
 import polars as pl
 
@@ -10,10 +11,10 @@ from health_assets.pipeline.refresh import refresh
 from health_assets.pipeline.stages import STAGES
 from health_assets.settings.load import load_settings
 from health_assets.store import tables
-from health_assets.store.database import Row, Store
+from health_assets.store.database import Store
 
 
-def default_proposals(store: Store, day: date) -> dict[str, Row]:
+def default_proposals(store: Store, day: date) -> dict[str, dict[str, Any]]:
     """What code would propose for each domain, and what it forces once overrides are counted."""
     refresh(store, reach=day)
     settings = load_settings(store.home, {"proposals": "default"})

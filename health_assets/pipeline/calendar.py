@@ -34,7 +34,7 @@ WHERE said.kind = 'readiness' AND said.seq > changes.seq
 
 def calendar_frame(store: Store, today: date, week: Week) -> pl.DataFrame:
     """With the spans that bear on a move. The journal's copy of a pulled session wins."""
-    records = raw.read(store.home)
+    records = raw.read(store.home, kinds=("planned", *LASTING))
     # Working the spells out costs more than the rest, and most homes have none.
     any_said = store.entries("status") or records["kind"].is_in(LASTING).any()
     spans = [

@@ -2,7 +2,7 @@
 
 import json
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import date
@@ -19,7 +19,7 @@ from health_assets.ledger import frames as ledger
 from health_assets.pipeline.model import Frame
 from health_assets.settings.load import load_settings
 from health_assets.store import migrations, tables
-from health_assets.store.database import Row, Store, connect_unguarded, open_store
+from health_assets.store.database import Store, connect_unguarded, open_store
 from sources.errors import InputError
 
 
@@ -95,16 +95,16 @@ def _outcomes(subject: Subject) -> list[str]:
     return _with_remedies(found, lambda row, _: _outcome_remedy(subject.home, row))
 
 
-def _outcome_remedy(home: Home, row: Row) -> str:
+def _outcome_remedy(home: Home, row: Mapping[str, object]) -> str:
     if not row["can_record"]:
         return (
             f'Write true or false in line {row["line"]} of {home.journal_path}, remove its "crc" '
             "field, and run `hai state reproject`."
         )
     said = {"followed_recommendation": "yes"} | {
-        name: value for name, value in json.loads(row["data"]).items() if value is not None
+        name: value for name, value in json.loads(str(row["data"])).items() if value is not None
     }
-    words = ["hai", "review", "record", "--as-of", str(row["date"]), "--domain", row["domain"]]
+    words = ["hai", "review", "record", "--as-of", str(row["date"]), "--domain", str(row["domain"])]
     for name, value in said.items():
         if name in _ANSWERS:
             words += (f"--{_ANSWERS[name]}", "no" if str(value).lower() in _NOES else "yes")
@@ -144,7 +144,9 @@ def _proposals(subject: Subject) -> list[str]:
     )
 
 
-def _with_remedies(found: list[Breach], remedy: Callable[[Row, str], str]) -> list[str]:
+def _with_remedies(
+    found: list[Breach], remedy: Callable[[Mapping[str, object], str], str]
+) -> list[str]:
     remedies = (remedy(row, breach.column) for breach in found for row in breach.rows)
     return [*(breach.sentence for breach in found), *remedies]
 

@@ -16,7 +16,7 @@ from health_assets.plans.document import Plan
 from health_assets.plans.reading import plan_versions
 from health_assets.plans.today import advice_json
 from health_assets.plans.why import why
-from health_assets.store.database import Row, Store
+from health_assets.store.database import Store
 from health_assets.store.journal import Entry
 from sources.errors import InputError, NotFoundError
 from synthesis.morning.records import Recommendation, RuleCard
@@ -55,7 +55,7 @@ class Trace:
     rules: list[RuleLine]
     outcomes: list[Entry]
     notes: list[Entry]
-    recorded: Row
+    recorded: dict[str, float]
 
     @property
     def later(self) -> Plan | None:
@@ -156,7 +156,7 @@ def _id_in(plan: Plan | None, item: Recommendation) -> str | None:
     return other.recommendation_id if other else None
 
 
-def _recorded(store: Store, day: date) -> Row:
+def _recorded(store: Store, day: date) -> dict[str, float]:
     # An issued plan explains itself even while the settings cannot be read.
     with suppress(InputError):
         refresh(store)

@@ -1,17 +1,18 @@
 """Plans from the store's rows. Needs no Polars, so that reading one is quick."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 from itertools import chain
+from typing import Any
 
 from health_assets.base import clock
 from health_assets.pipeline.lifts import with_lifts
 from health_assets.pipeline.refresh import refresh
 from health_assets.plans.document import Plan, build, proposal_from
 from health_assets.settings.units import chosen_units
-from health_assets.store.database import Row, Store
+from health_assets.store.database import Store
 from synthesis.advice.model import Advised
 from synthesis.morning.records import (
     Endurance,
@@ -77,13 +78,13 @@ def reconstructed(store: Store, day: date) -> Plan:
 
 
 def assemble(
-    snapshot: Row,
-    thresholds: Row,
-    proposals: Sequence[Row],
-    breakers: Sequence[Row],
-    synthesis: Sequence[Row],
-    advice: Sequence[Row],
-    rulebook: Sequence[Row],
+    snapshot: Mapping[str, Any],
+    thresholds: Mapping[str, Any],
+    proposals: Sequence[Mapping[str, Any]],
+    breakers: Sequence[Mapping[str, object]],
+    synthesis: Sequence[Mapping[str, Any]],
+    advice: Sequence[Mapping[str, object]],
+    rulebook: Sequence[Mapping[str, Any]],
     overrides: Sequence[Override] = (),
 ) -> Plan:
     """One day's rows of each table, as a plan."""
@@ -125,7 +126,7 @@ def assemble(
     )
 
 
-def _endurance(snapshot: Row, day: Row) -> Endurance | None:
+def _endurance(snapshot: Mapping[str, Any], day: Mapping[str, Any]) -> Endurance | None:
     found = (day.get(f"endurance_{name}") for name in ("action", "vote", "status", "concerns"))
     action, vote, status, concerns = found
     if not (action and status):
@@ -133,7 +134,7 @@ def _endurance(snapshot: Row, day: Row) -> Endurance | None:
     return Endurance(snapshot["endurance_sport"], action, vote, status, concerns or [])
 
 
-def _lines(thresholds: Row, rulebook: Sequence[Row]) -> dict[str, Line]:
+def _lines(thresholds: Mapping[str, Any], rulebook: Sequence[Mapping[str, Any]]) -> dict[str, Line]:
     """The line of every rule as the settings fix it, unless it follows the person."""
     fixed = {r["setting"].replace(".", "_"): build(Line, r) for r in rulebook if r["setting"]}
     own = {
@@ -147,7 +148,7 @@ def _lines(thresholds: Row, rulebook: Sequence[Row]) -> dict[str, Line]:
     )
 
 
-def decoded(row: Row) -> Row:
+def decoded(row: Mapping[str, object]) -> dict[str, Any]:
     """A table's row as plain JSON values."""
 
     def plain(name: str, value: object) -> object:
@@ -160,7 +161,7 @@ def decoded(row: Row) -> Row:
     return {name: plain(name, value) for name, value in row.items()}
 
 
-def _without_proposals(tripped: Sequence[TrippedBreaker]) -> Row:
+def _without_proposals(tripped: Sequence[TrippedBreaker]) -> dict[str, str | None]:
     # The hard stop does not wait for an agent.
     stopped = any(breaker.authority == "hard_stop" for breaker in tripped)
     verdict, basis = ("rest", "votes") if stopped else ("no_call", "missing")

@@ -22,8 +22,6 @@ from sources.errors import InputError, TransientError
 if TYPE_CHECKING:
     import polars as pl
 
-Row = dict[str, Any]
-
 _T = TypeVar("_T")
 log = logging.getLogger(__name__)
 
@@ -56,7 +54,7 @@ class Store:
     home: Home
     db: duckdb.DuckDBPyConnection
 
-    def rows(self, sql: str, *params: object) -> list[Row]:
+    def rows(self, sql: str, *params: object) -> list[dict[str, Any]]:
         cursor = self.db.execute(sql, params)
         names = [column[0] for column in cursor.description]
         return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]

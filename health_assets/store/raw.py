@@ -60,11 +60,14 @@ def damaged_files(home: Home) -> list[Path]:
     return found
 
 
-def read(home: Home, fields: Mapping[str, Field] = FIELDS) -> pl.DataFrame:
-    """Every source's records, oldest first."""
+def read(
+    home: Home, fields: Mapping[str, Field] = FIELDS, kinds: Sequence[str] = ()
+) -> pl.DataFrame:
+    """Every source's records, or those of some kinds, oldest first."""
+    wanted = pl.col("kind").is_in(kinds) if kinds else pl.col("kind") != ASKED
     schema = record_schema(fields)
     with locked(home):
-        frames = [load(path).filter(~_IS_NOTE, pl.col("kind") != ASKED) for path in files(home)]
+        frames = [load(path).filter(~_IS_NOTE, wanted) for path in files(home)]
     records = _stacked(pl.DataFrame(schema=schema), *frames)
     return records.select(schema.names()).sort("date", maintain_order=True)
 

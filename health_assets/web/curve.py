@@ -1,10 +1,9 @@
 """Fitness and fatigue as lines in a 100 by 100 box, which the Ahead page stretches to fit."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-
-from health_assets.store.database import Row
+from typing import Any
 
 _STEP = 10
 
@@ -22,7 +21,7 @@ class Curve:
     race_pct: float | None
 
 
-def curve(rows: Sequence[Row], today: date, race: date | None) -> Curve | None:
+def curve(rows: Sequence[Mapping[str, Any]], today: date, race: date | None) -> Curve | None:
     known = [row for row in rows if row["fitness"] is not None and row["fatigue"] is not None]
     if len(known) < 2 or known[-1]["date"] <= today:
         return None

@@ -96,13 +96,15 @@ def _sizes(rows: pl.DataFrame, zones: pl.DataFrame, settings: SynthesisSettings)
     # Predictions move a little each day, and only a race's pace needs them.
     races = pl.col("steps").list.eval(pl.element().struct.field("race_m").is_not_null()).list.any()
     may_race = races | pl.col("title").is_not_null() | (pl.col("intensity") == "race")
+    is_paced = pl.col("planned_sport").fill_null("run").is_in(PACED_SPORTS)
+    has_targets = is_paced | (pl.col("how") == "swap")
     keyed = (
         rows.select("date", *_SHAPE)
         .join_asof(mornings, on="date", check_sortedness=False)
         .select(
             *_SHAPE,
-            "zones",
-            predictions=pl.when(may_race).then("predictions"),
+            zones=pl.when(has_targets).then("zones"),
+            predictions=pl.when(has_targets & may_race).then("predictions"),
         )
     )
     keyed = keyed.with_row_index().with_columns(key=keyed.hash_rows())

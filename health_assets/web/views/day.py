@@ -21,7 +21,7 @@ from health_assets.plans.reading import plan_versions
 from health_assets.plans.why import why
 from health_assets.settings.load import load_settings
 from health_assets.settings.model import Settings
-from health_assets.store.database import Row, Store
+from health_assets.store.database import Store
 from health_assets.web.history import evidence_span
 from health_assets.web.templating import OPERATOR_WORDS
 from health_assets.web.visit import Visit
@@ -130,7 +130,7 @@ def take_back(visit: Visit) -> Response:
     return visit.go_to(f"/day?date={entry.date}&done=undo#recorded")
 
 
-def _said(store: Store, day: date, settings: Settings) -> Row:
+def _said(store: Store, day: date, settings: Settings) -> dict[str, object]:
     """The check-in, any status, and the daily log."""
     rows = store.rows("SELECT * FROM clean WHERE date = ?", day)
     held = rows[0] if rows else {}
