@@ -190,7 +190,8 @@ def _check_not_injured(store: Store, sport: str, today: date) -> None:
             instead = f", or draft with `--sport {other}` now" * bool(spell.sport)
             raise InputError(
                 f"You are injured, and a programme would have you {words.ACTIVITIES[sport]} on it. "
-                f"Once it has healed, run `hai intake status well` and draft again{instead}.",
+                "Once it has healed, run `hai intake status injured --end` and draft again"
+                f"{instead}.",
                 invariant="not_injured",
             )
 
