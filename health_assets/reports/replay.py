@@ -17,7 +17,9 @@ from health_assets.pipeline.loop import run_stages
 from health_assets.pipeline.model import Run
 from health_assets.pipeline.refresh import fresh_store
 from health_assets.pipeline.stages import STAGES
+from health_assets.plans import bedtime
 from health_assets.plans.rule_words import title
+from health_assets.plans.session import to_do
 from health_assets.reports.lines import Standing, chances, newest_day, standing
 from health_assets.settings.load import (
     Table,
@@ -31,10 +33,13 @@ from health_assets.settings.model import Settings
 from health_assets.store import tables
 from sources.errors import InputError
 from sources.settings import SourceSettings
+from synthesis.advice.model import Advised
 from synthesis.firings import firings, has_data
+from synthesis.morning.records import Tonight
 from synthesis.rulebook import rules
 
 _DAYS_LISTED = 15
+_OF_THE_ADVICE, _ADVISED = ("advice", "zones", "week"), ("advice", "synthesis")
 Frames = Mapping[str, pl.DataFrame]
 
 
@@ -58,7 +63,7 @@ class ActionChange:
 
 
 @dataclass(frozen=True)
-class VerdictChange:
+class DayChange:
     date: date
     before: str | None
     after: str | None
@@ -82,8 +87,9 @@ class Replay:
     days_changed: int
     settings: list[SettingChange]
     changed: list[ActionChange]
-    verdicts_changed: list[VerdictChange]
+    verdicts_changed: list[DayChange]
     rules: list[Rate]
+    advice_changed: list[DayChange]
 
 
 def overlay_of(config: Path | None, assignments: Sequence[str]) -> Table:
@@ -104,7 +110,10 @@ def replay(
 ) -> Replay:
     """Compare the current settings with `overlay` laid over them. Nothing is stored."""
     current, tried = load_settings(home), load_settings(home, overlay)
+    # A rule's line shows in the actions and the verdict. These settings show only in the advice.
+    is_of_advice = any(getattr(current, name) != getattr(tried, name) for name in _OF_THE_ADVICE)
     with fresh_store(home) as store:
+        advised = {name: tables.read(store, name, first, last) for name in _ADVISED * is_of_advice}
         given = {name: tables.read(store, name) for name in _unaffected(current, tried)}
         before = read_decisions(store, first, last)
         metrics = {limit.metric for rule in rules(current) for limit in rule.limits}
@@ -115,7 +124,7 @@ def replay(
         newest = newest_day(calendar)
         drawn = tables.read(store, "thresholds", newest, newest)
     run = Run(tried, calendar["date"][0], calendar["date"][-1])
-    rerun = run_stages(home, run, "synthesis", given=given)
+    rerun = run_stages(home, run, "synthesis", *advised, given=given)
     within = pl.col("date").is_between(first, last)
     after = {name: rerun[name].filter(within) for name in before}
     days = calendar.filter(within).select(has_data=has_data())
@@ -126,15 +135,31 @@ def replay(
     with_data = int(days["has_data"].sum())
     actions = _differing(before, after, "action", "date", "domain")
     verdicts = _differing(before, after, "verdict", "date")
+    redone = {name: rerun[name].filter(within) for name in advised}
+    advice = _advice_changes(advised, redone) if advised else []
     return Replay(
         days=days.height,
         days_with_data=with_data,
-        days_changed=len({*actions["date"], *verdicts["date"]}),
+        days_changed=len({*actions["date"], *verdicts["date"], *(each.date for each in advice)}),
         settings=_setting_changes(current, tried, drawn, rerun["thresholds"].filter(date=newest)),
         changed=[ActionChange(*row) for row in actions.iter_rows()],
-        verdicts_changed=[VerdictChange(*row) for row in verdicts.iter_rows()],
+        verdicts_changed=[DayChange(*row) for row in verdicts.iter_rows()],
         rules=_rates(*(_counts(*side) for side in sides)),
+        advice_changed=advice,
     )
+
+
+def _advice_changes(before: Frames, after: Frames) -> list[DayChange]:
+    def in_words(frames: Frames) -> dict[date, str]:
+        days: dict[date, list[str]] = {}
+        for row in map(Advised.of, frames["advice"].to_dicts()):
+            days.setdefault(row.date, []).append(to_do(row, "metric") if row.trains else "rest")
+        for day, tonight in frames["synthesis"].select("date", "tonight").drop_nulls().rows():
+            days[day] += filter(None, [bedtime.advice(Tonight(**tonight))])
+        return {day: "; ".join(parts) for day, parts in days.items()}
+
+    old, new = in_words(before), in_words(after)
+    return [DayChange(day, was, new.get(day)) for day, was in old.items() if was != new.get(day)]
 
 
 def _unaffected(current: Settings, tried: Settings) -> tuple[str, ...]:
@@ -144,7 +169,7 @@ def _unaffected(current: Settings, tried: Settings) -> tuple[str, ...]:
     if changed & SourceSettings.model_fields.keys():
         return ()
     if changed & DomainSettings.model_fields.keys():
-        return ("intake", "clean", "workouts", "calendar")
+        return ("intake", "clean", "workouts", *["calendar"] * ("week" not in changed))
     if "proposals" in changed:
         return ("snapshot", *STAGES["proposals"].inputs)
     return ("intake", "snapshot", "proposals")
@@ -230,6 +255,8 @@ def _days_text(result: Replay) -> str:
         lines[verdict.date] = [("verdict", verdict.before, verdict.after)]
     for change in result.changed:
         lines.setdefault(change.date, []).append((change.domain, change.before, change.after))
+    for each in result.advice_changed:
+        lines.setdefault(each.date, []).append(("advice", each.before, each.after))
     rows = [
         ("" if index else day, name, f"{_words(before)} -> {_words(after)}")
         for day in sorted(lines)[-_DAYS_LISTED:]

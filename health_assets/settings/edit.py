@@ -59,7 +59,7 @@ def change(home: Home, overlay: Mapping[str, object]) -> Settings:
 def _note_week(home: Home, settings: Settings, *, changes: bool) -> None:
     if changes or any(text for _, text in settings.week):
         with open_store(home) as store:
-            usual_week.note(store, settings.week)
+            usual_week.note(store, settings.week, is_new=changes)
 
 
 def checked(home: Home, overlay: Mapping[str, object]) -> None:

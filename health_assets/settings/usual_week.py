@@ -29,10 +29,11 @@ def history(store: Store, current: Week) -> list[WeekSet]:
     return [*noted, WeekSet(max([since, *(each.since for each in noted)]), current)]
 
 
-def note(store: Store, current: Week) -> None:
+def note(store: Store, current: Week, *, is_new: bool) -> None:
     """Journals the week in the settings, unless the journal has it."""
     for new in history(store, current)[len(_noted(store)) :]:
-        store.append(Entry(new_id(KIND, new.since), KIND, new.since, new.week.model_dump()))
+        since = clock.today(store.home) if is_new else new.since
+        store.append(Entry(new_id(KIND, since), KIND, since, new.week.model_dump()))
 
 
 def _noted(store: Store) -> list[WeekSet]:

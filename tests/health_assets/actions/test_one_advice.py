@@ -50,7 +50,7 @@ def live(hai, tmp_path, today, seed):
 
 
 def to_do(rows):
-    kept = (row for row in rows if row["sport"] != "rest" and row["change"] != "dropped")
+    kept = (row for row in rows if row["sport"] != "rest" and row.get("change") != "dropped")
     return sorted(tuple(row[name] for name in SIZE) for row in kept)
 
 

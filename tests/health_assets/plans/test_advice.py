@@ -181,3 +181,11 @@ def test_a_plan_with_no_advice_rows_is_upgraded_and_keeps_its_actions(hai, home,
         [(r.sport, r.intensity, r.minutes, r.change) for r in p.advice] for p in (older, issued)
     ]
     assert sizes == [[("run", "easy", 60, "shortened")]] * 2
+
+
+def test_replay_shows_what_a_setting_of_the_advice_would_change(hai, runner, today):
+    runner(sleep_hours=6.8, planned_session_type="6x3 min hard")
+    tried = ("--set", "advice.near_miss.within_min=5", "--set", "advice.tonight.short_by_hours=1")
+    [changed] = hai("replay", *tried).json["advice_changed"]
+    assert changed["date"] == str(today) and "4 × 3 min" in changed["before"]
+    assert "×" not in changed["after"]
