@@ -1,18 +1,20 @@
 """A gym session, as a person or an agent gives it."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
 from checks.contract import Contract, Name, Text, parse
-from sources.fields import SET_FIELDS
+from sources.fields import FIELDS, SET_FIELDS
 
 MAX_SETS = 1000
 
 
-def _within(name: str) -> AfterValidator:
-    def check(value: Any) -> Any:
-        if problem := SET_FIELDS[name].problem(value):
+def within(name: str) -> AfterValidator:
+    """Holds a value to the declared range of the evidence column or set's field of that name."""
+
+    def check(value: object) -> object:
+        if value is not None and (problem := (FIELDS | SET_FIELDS)[name].problem(value)):
             raise ValueError(problem)
         return value
 
@@ -21,9 +23,9 @@ def _within(name: str) -> AfterValidator:
 
 class GymSet(Contract):
     set_number: int = Field(ge=0, le=MAX_SETS)
-    exercise_name: Annotated[str, _within("exercise")]
-    weight_kg: Annotated[float, _within("lifted_kg")] | None = None
-    reps: Annotated[int, _within("reps")] | None = None
+    exercise_name: Annotated[str, within("exercise")]
+    weight_kg: Annotated[float, within("lifted_kg")] | None = None
+    reps: Annotated[int, within("reps")] | None = None
     rpe: Annotated[float, Field(ge=0, le=10)] | None = None
     warmup: bool = False
     supersedes_set_id: Name | None = None

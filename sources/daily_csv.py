@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
-from typing import Any
 
 from sources import status
 from sources.errors import InputError
@@ -15,7 +14,7 @@ from sources.files.cells import Column, Kind, Stated
 from sources.files.reader import Context, Member, Reader
 from sources.files.table import Layout
 from sources.files.text import key_of
-from sources.mappings import total
+from sources.mappings import Item, total
 from sources.records import Columns, Day, Hint, Record, Rejection
 from sources.sheets import bedtimes, units
 from sources.sheets.headings import Heading, headings, nearest
@@ -52,8 +51,6 @@ _NEVER_ZERO = (
 )
 _OF_A_RUN = ("run_distance_m", "run_duration_s", "run_vigorous_min")
 
-_Rows = Sequence[tuple[str, dict[str, Any]]]
-
 
 def read(member: Member, context: Context) -> Iterator[Record]:
     sheet = sheet_of(member, context.fields)
@@ -61,7 +58,7 @@ def read(member: Member, context: Context) -> Iterator[Record]:
         raise InputError("Its header row was not found. Save the file again.")
     table = _layout(sheet, context.fields).read(member, context, sheet.header)
     yield from (note for note in table.notes if not isinstance(note, Columns))
-    rows = [(row.where, row.data) for row in table.rows]
+    rows = table.rows
     yield from _drop_other_sports(sheet, rows)
     yield from (notes := list(_in_own_units(sheet, rows, context)))
     yield from _dated_nights(rows, context)
@@ -124,26 +121,28 @@ def _of_any_sport(sheet: Sheet) -> list[str]:
     ]
 
 
-def _drop_other_sports(sheet: Sheet, rows: _Rows) -> Iterator[Hint]:
+def _drop_other_sports(sheet: Sheet, rows: Sequence[Item]) -> Iterator[Hint]:
     """A plain "Distance" is a run's, unless its row names another sport or kind of session."""
     names, others = _of_any_sport(sheet), dict[str, None]()
-    for _, row in rows:
-        name = row.pop(":sport", None) or ""
+    for row in rows:
+        name = row.data.pop(":sport", None) or ""
         sport = sport_named(name)
         is_run = sport == "run" or (sport == "other" and _KIND_OF_RUN.match(key_of(name)))
         if not is_run and any(row[field] for field in names):
             others[name[:40]] = None
-            row.update(dict.fromkeys(names))
+            row.data.update(dict.fromkeys(names))
     if others:
         yield Hint(f"These did not count as running: {', '.join(list(others)[:12])}.")
 
 
-def _in_own_units(sheet: Sheet, rows: _Rows, context: Context) -> Iterator[Hint | Rejection]:
+def _in_own_units(
+    sheet: Sheet, rows: Sequence[Item], context: Context
+) -> Iterator[Hint | Rejection]:
     """Converts `rows` in place, and says how. A column that reads several ways is emptied."""
     is_export = sheet.is_our_export
     for cell, heading in sheet.columns.items():
         name = heading.field
-        bare = [row[name] for _, row in rows if isinstance(row[name], float)]
+        bare = [row[name] for row in rows if isinstance(row[name], float)]
         try:
             unit = heading.unit if is_export else units.unit_of(cell, heading, bare, context)
         except InputError as doubt:
@@ -152,7 +151,7 @@ def _in_own_units(sheet: Sheet, rows: _Rows, context: Context) -> Iterator[Hint 
                 raise InputError(message, invariant=doubt.invariant) from None
             reason = f"and the column's other numbers were left out: it {doubt.message}"
             yield Rejection(f"line {sheet.header.number}", cell, f"{bare[0]:g}", reason)
-            for _, row in rows:
+            for row in rows:
                 row[name] = row[name].value if isinstance(row[name], Stated) else None
             continue
         if unit == amounts.HOURS and units.may_be_minutes(bare):
@@ -163,9 +162,9 @@ def _in_own_units(sheet: Sheet, rows: _Rows, context: Context) -> Iterator[Hint 
 
 
 def _convert(
-    rows: _Rows, cell: str, name: str, unit: amounts.Unit | None, *, checks_each: bool
+    rows: Sequence[Item], cell: str, name: str, unit: amounts.Unit | None, *, checks_each: bool
 ) -> Iterator[Rejection]:
-    for where, row in rows:
+    for row in rows:
         value = row[name]
         if isinstance(value, Stated):
             row[name] = value.value
@@ -173,7 +172,7 @@ def _convert(
             row[name] = amounts.converted(value, unit, name)
             is_own = checks_each and unit == amounts.own_unit(name)
             if is_own and (reason := units.lone_slip(name, value)):
-                yield Rejection(where, cell, f"{value:g}", reason)
+                yield Rejection(row.where, cell, f"{value:g}", reason)
                 row[name] = None
 
 
@@ -184,9 +183,9 @@ def _how_read(cell: str, heading: Heading, unit: amounts.Unit | None) -> str:
     return f"{said}." + ("" if "rmssd" in key_of(cell) else _ASIDES.get(heading.field, ""))
 
 
-def _dated_nights(rows: _Rows, context: Context) -> Iterator[Hint | Rejection]:
+def _dated_nights(rows: Sequence[Item], context: Context) -> Iterator[Hint | Rejection]:
     moved = []
-    for where, row in rows:
+    for row in rows:
         start, end, hours = row.get("sleep_start"), row.get("sleep_end"), row.get("sleep_hours")
         if start is None and end is None:
             continue
@@ -195,20 +194,20 @@ def _dated_nights(rows: _Rows, context: Context) -> Iterator[Hint | Rejection]:
         row["sleep_start"], row["sleep_end"] = night.start, night.end
         if start is not None and night.start is None:
             reason = "does not fit the time of waking; write both on the 24-hour clock"
-            yield Rejection(where, "sleep_start", f"{start:%H:%M}", reason)
+            yield Rejection(row.where, "sleep_start", f"{start:%H:%M}", reason)
         if night.was_moved:
-            moved.append(f"{start:%H:%M} on {where} as {night.start:%H:%M}")
+            moved.append(f"{start:%H:%M} on {row.where} as {night.start:%H:%M}")
     if moved:
         yield Hint(f"Bedtimes were read on the twelve-hour clock: {moved[0]}, and the like.")
-    if rows and "sleep_end" in rows[0][1] and "sleep_hours" not in rows[0][1]:
+    if rows and "sleep_end" in rows[0].data and "sleep_hours" not in rows[0].data:
         yield Hint('Bedtime and waking do not give the time asleep. Add a column "Sleep (h)".')
 
 
-def _drop_placeholders(sheet: Sheet, rows: _Rows) -> Iterator[Hint]:
+def _drop_placeholders(sheet: Sheet, rows: Sequence[Item]) -> Iterator[Hint]:
     """Under our own name a 0 stands, unless a column of several holds nothing else."""
     for cell, heading in sheet.columns.items():
         name = heading.field
-        known = [row for _, row in rows if row[name] is not None]
+        known = [row for row in rows if row[name] is not None]
         zeros = [row for row in known if row[name] == 0]
         is_placeholder = cell != name or 1 < len(zeros) == len(known)
         if zeros and name in _NEVER_ZERO and is_placeholder and not sheet.is_our_export:
@@ -217,16 +216,16 @@ def _drop_placeholders(sheet: Sheet, rows: _Rows) -> Iterator[Hint]:
                 row[name] = None
 
 
-def _add_up_runs(rows: _Rows) -> Iterator[Hint]:
+def _add_up_runs(rows: Sequence[Item]) -> Iterator[Hint]:
     """A day's further row is a further run, unless it repeats or corrects the day's readings."""
-    latest, added = dict[date, dict[str, object]](), list[date]()
-    for _, row in rows:
-        earlier = latest.get(row["date"], {})
-        shared = {name for name in row if None not in (row[name], earlier.get(name))} - {"date"}
+    latest, added = dict[date, Item](), list[date]()
+    for row in rows:
+        earlier = latest.get(row["date"], Item({}))
+        shared = {n for n in row.data if None not in (row[n], earlier.get(n))} - {"date"}
         totals = shared & {*_OF_A_RUN, "training_load"}
         differing = {name for name in shared if row[name] != earlier[name]}
         is_further = shared == totals or (differing and differing <= totals)
-        if totals and is_further and not row.keys().isdisjoint(_OF_A_RUN):
+        if totals and is_further and not row.data.keys().isdisjoint(_OF_A_RUN):
             added.append(row["date"])
             for name in (*_OF_A_RUN, "training_load"):
                 if earlier.get(name) is not None:
@@ -237,13 +236,13 @@ def _add_up_runs(rows: _Rows) -> Iterator[Hint]:
         yield Hint(f"Runs on one day were added up, as on {added[0]}.")
 
 
-def _days(rows: _Rows, fields: Mapping[str, Field]) -> Iterator[Record]:
+def _days(rows: Sequence[Item], fields: Mapping[str, Field]) -> Iterator[Record]:
     given: dict[tuple[date, str], tuple[str, Value]] = {}
-    for where, row in rows:
-        day = row["date"]
+    for row in rows:
+        day, where = row["date"], row.where
         values = {
             name: _value(fields[name], value)
-            for name, value in row.items()
+            for name, value in row.data.items()
             if name != "date" and value is not None
         }
         for name, value in values.items():
@@ -257,11 +256,10 @@ def _days(rows: _Rows, fields: Mapping[str, Field]) -> Iterator[Record]:
         yield Day(day, values, where)
 
 
-def _value(field: Field, value: Any) -> Value:
+def _value(field: Field, value: Value) -> Value:
     if isinstance(value, str):
         return value.lower() if field.choices else _FORMULA_GUARD.sub("", value)
-    kept: Value = f"{value:%H:%M}" if field.kind == "clock" else value
-    return kept
+    return f"{value:%H:%M}" if field.kind == "clock" else value
 
 
 READER = Reader("daily CSV", Feed(DAILY_CSV, "csv", editable=True), sheet_of, read)

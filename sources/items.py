@@ -38,8 +38,8 @@ def undated(item: Item, *path: str, reason: str = "must be a date") -> Rejection
     return Rejection(item.where, path[-1], str(item.get(*path)), reason)
 
 
-def opening(member: Member) -> bytes:
-    return text.opening(member.head).lstrip().encode()
+def opening(head: bytes) -> bytes:
+    return text.opening(head).lstrip().encode()
 
 
 def keys_in(member: Member, bracket: bytes) -> frozenset[str]:
@@ -51,7 +51,7 @@ def keys_in(member: Member, bracket: bytes) -> frozenset[str]:
 @lru_cache(maxsize=8)
 def _top_of(head: bytes) -> tuple[bytes, frozenset[str]]:
     """Every JSON format asks, hence the cache."""
-    top = text.opening(head).lstrip().encode()
+    top = opening(head)
     found = set(_KEY.findall(top)) if top.startswith((b"[", b"{")) else set()
     return top[:1], frozenset(key.decode() for key in found)
 

@@ -21,6 +21,9 @@ class Item:
     def __getitem__(self, key: str) -> Any:
         return self.data[key]
 
+    def __setitem__(self, key: str, value: object) -> None:
+        self.data[key] = value
+
     def get(self, *path: str) -> Any:
         value = self.data
         for key in path:

@@ -92,10 +92,6 @@ class Session:
         return self.sport == REST or (self.intensity == "easy" and self.sport != "strength")
 
     @property
-    def suits_a_race_eve(self) -> bool:
-        return self.is_light and (self.minutes or 0) <= EVE_MINUTES
-
-    @property
     def is_race(self) -> bool:
         return self.intensity == "race"
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 from dataclasses import fields
-from datetime import date, timedelta
+from datetime import date
 from typing import Any
 
 import polars as pl
@@ -21,10 +21,6 @@ def steps_series(sessions: Iterable[Steps]) -> pl.Series:
     return pl.Series("steps", [json.dumps(row) for row in rows], pl.String).str.json_decode(STEPS)
 
 
-def steps_in(column: pl.Series) -> list[Steps]:
-    return [tuple(Step(**step) for step in steps or ()) for steps in column.to_list()]
-
-
 def zones_on(zones: pl.DataFrame, day: date) -> Zones:
     """From the `zones` table, with that day's workouts. A day ahead gets the latest row."""
     known = zones.filter(pl.col("date") <= day).sort("date").tail(1)
@@ -39,9 +35,3 @@ def zones_of(bands: list[Any] | None, predictions: list[Any] | None) -> Zones:
         tuple(Band(**band) for band in bands or ()),
         tuple(Prediction(**each) for each in predictions or ()),
     )
-
-
-def morning_zones(zones: pl.DataFrame, day: date) -> Zones:
-    """Without that day's workouts, so that doing a session does not change its targets."""
-    eve = day - timedelta(days=1)
-    return zones_on(zones, eve if (zones["date"] <= eve).any() else day)

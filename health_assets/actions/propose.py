@@ -6,6 +6,7 @@ from datetime import date
 from checks.proposal import DomainProposal
 from domains.vocabulary import CONFIDENCES
 from health_assets.base.home import Home
+from health_assets.ledger.agent import AGENT
 from health_assets.ledger.submitter import Submitter
 from health_assets.pipeline.bounds import default_proposals
 from health_assets.store.database import Store, open_store
@@ -13,7 +14,6 @@ from health_assets.store.journal import Entry
 from sources.errors import InputError
 
 KIND = "proposal"
-AGENT = "claude_agent_v1"
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, NoReturn, get_args
 from health_assets.base import clock
 from health_assets.base.bundled import DATA
 from health_assets.base.home import Home
+from health_assets.ledger.submitter import Submitter
 from health_assets.store.database import Store, open_store
-from health_assets.store.journal import DEFAULT_ACTOR, Entry, new_id
 from sources import catalogue
 from sources.catalogue import MUSCLE_GROUPS, Catalogue, Category, Equipment, Exercise
 from sources.errors import InputError
@@ -73,11 +73,10 @@ def add_exercise(
     category: str,
     equipment: str,
     exercise_id: str | None = None,
-    aliases: str | Sequence[str] | None = None,
-    secondary_muscle_groups: str | Sequence[str] | None = None,
-    actor: str = DEFAULT_ACTOR,
+    aliases: str | None = None,
+    secondary_muscle_groups: str | None = None,
 ) -> Added:
-    """Add a lift, or more aliases to a known one. A list may be text, parted by `,` or `|`."""
+    """Add a lift, or more aliases to a known one. A list is parted by `,` or `|`."""
     asked = Exercise(
         exercise_id or catalogue.slug(name),
         name.strip(),
@@ -95,12 +94,9 @@ def add_exercise(
         _refuse_taken_names(exercise, asked, known)
         if exercise == held:
             return Added(exercise, inserted=False)
-        earlier = [
-            e.id for e in store.entries(KIND) if e.data["exercise_id"] == exercise.exercise_id
-        ]
-        today = clock.today(home)
-        supersedes = earlier[-1] if earlier else None
-        store.append(Entry(new_id(KIND, today), KIND, today, asdict(exercise), supersedes, actor))
+        earlier = [e for e in store.entries(KIND) if e.data["exercise_id"] == exercise.exercise_id]
+        by = Submitter(home, clock.today(home))
+        store.append(by.entry(KIND, asdict(exercise), earlier[-1] if earlier else None))
     return Added(exercise, inserted=True)
 
 
@@ -130,8 +126,8 @@ def _refuse(field: str, problem: str) -> NoReturn:
     raise InputError(f"--{field.replace('_', '-')} {problem}.", invariant=field)
 
 
-def _listed(items: str | Sequence[str] | None) -> tuple[str, ...]:
-    parts = re.split(r"[,|]", items) if isinstance(items, str) else items or ()
+def _listed(items: str | None) -> tuple[str, ...]:
+    parts = re.split(r"[,|]", items or "")
     return tuple(dict.fromkeys(part.strip() for part in parts if part.strip()))
 
 

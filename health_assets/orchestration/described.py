@@ -17,10 +17,8 @@ def described(settings: Settings) -> dict[str, Metadata]:
 def _metadata(table: str, names: list[str], catalogue: lineage.Catalogue) -> Metadata:
     columns, deps = [], {}
     for name in names:
-        column, inputs = (
-            catalogue[f"{table}.{name}"],
-            lineage.inputs_of(f"{table}.{name}", catalogue),
-        )
+        column = catalogue[f"{table}.{name}"]
+        inputs = lineage.inputs_of(f"{table}.{name}", catalogue)
         # The open-source UI draws no column lineage, so each description links to its inputs.
         listed = lineage.by_table(sorted(read for read in inputs if not read.endswith(".date")))
         made_from = (

@@ -109,11 +109,10 @@ def _push(home: Home, run: Run, account: Account) -> None:
 
 def _tell(home: Home, settings: Settings, run: Run, account: Account) -> None:
     """A plan whose verdict and session read as the last message's is not sent again."""
-    lines, decision = [], run.sent
+    plan, lines, decision = account.plan, [], run.sent
     is_due = not run.waiting or window(home, settings.schedule).has_closed
-    if is_due and _digest(_call(account)) != run.sent:
-        plan = account.plan
-        lines, decision = [_call(account)], _digest(_call(account))
+    if is_due and _digest(bare(plan)) != run.sent:
+        lines, decision = [bare(plan)], _digest(bare(plan))
         lines += (
             outline(row.steps, row.sport, plan.units) for row in plan.sessions if row.steps[1:]
         )
@@ -136,10 +135,6 @@ def _send(home: Home, run: Run, lines: list[str], decision: str | None) -> bool:
     notify.send(home, f"{APP_NAME}: {long_date(run.day)}", "\n".join(filter(None, lines)))
     run.sent, run.messaged = decision, True
     return True
-
-
-def _call(account: Account) -> str:
-    return bare(account.plan)
 
 
 def _digest(text: str) -> str:

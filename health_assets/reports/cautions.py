@@ -15,7 +15,6 @@ from sources.merge.columns import RUNS
 from synthesis.kept import USUAL_OF_DAYS, days_done, ignored
 
 MORNING = ("sleep_hours", "hrv_ratio_vs_baseline", "resting_hr_ratio_vs_baseline")
-_DATE = pl.col("date")
 _DAYS = """
 WITH said AS (
     SELECT date, bool_and((data ->> 'followed_recommendation')::BOOLEAN) AS followed,

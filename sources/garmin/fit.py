@@ -1,21 +1,12 @@
 """FIT files: a workout for each session, a strength workout's sets, and a night's readings."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 
 from sources.feeds import Feed
 from sources.files.reader import Context, Member, Reader
-from sources.garmin.fit_messages import (
-    Message,
-    chained,
-    damaged,
-    file_type,
-    holds,
-    is_fit,
-    messages,
-)
-from sources.mappings import scaled
+from sources.garmin.fit_messages import chained, damaged, file_type, holds, is_fit, messages
+from sources.mappings import Item, scaled
 from sources.records import Day, Hint, LiftSet, Record, Rejection, Workout
 from sources.sports import indoors, sport_of_type
 
@@ -80,37 +71,37 @@ def _read_one(content: bytes, context: Context) -> Iterator[Record]:
     yield from _readings(found, zone)
 
 
-def _readings(found: Mapping[str, Sequence[Message]], zone: tzinfo) -> Iterator[Day]:
+def _readings(found: Mapping[str, Sequence[Item]], zone: tzinfo) -> Iterator[Day]:
     for name, (_, dated_by, fields) in _READINGS.items():
         for message in found[name]:
             # A ride's VO2max is estimated from power, and is another number.
             if (when := _local(message, dated_by, zone)) and message.get("sport") != "cycling":
-                values = {f: scaled(_number(message, key), 1, 2) for f, key in fields.items()}
+                values = {f: scaled(message.number(key), 1, 2) for f, key in fields.items()}
                 yield Day(when.date(), values, name.replace("_", " "))
 
 
-def _workout(session: Message, start: datetime, zones: Sequence[Message], where: str) -> Workout:
+def _workout(session: Item, start: datetime, zones: Sequence[Item], where: str) -> Workout:
     sport = sport_of_type(session.get("sport"), session.get("sub_sport"))
-    thresholds = (_number(message, "threshold_heart_rate") for message in zones)
+    thresholds = (message.number("threshold_heart_rate") for message in zones)
     return Workout(
         start,
         sport,
-        duration_s=_number(session, "total_timer_time") or _number(session, "total_elapsed_time"),
-        distance_m=_number(session, "total_distance") or None,
-        average_hr=_number(session, "avg_heart_rate"),
-        load=_number(session, "training_load_peak"),
+        duration_s=session.number("total_timer_time") or session.number("total_elapsed_time"),
+        distance_m=session.number("total_distance") or None,
+        average_hr=session.number("avg_heart_rate"),
+        load=session.number("training_load_peak"),
         vigorous_min=_vigorous_min(_zone_times(session, zones)),
-        max_hr=_number(session, "max_heart_rate"),
-        average_power_w=_number(session, "avg_power"),
-        elevation_gain_m=_number(session, "total_ascent"),
+        max_hr=session.number("max_heart_rate"),
+        average_power_w=session.number("avg_power"),
+        elevation_gain_m=session.number("total_ascent"),
         indoor=indoors(session.get("sub_sport")),
         vendor_threshold_hr=next(filter(None, thresholds), None),
-        vendor_ftp_w=(_number(session, "threshold_power") or None) if sport == "ride" else None,
+        vendor_ftp_w=(session.number("threshold_power") or None) if sport == "ride" else None,
         where=where,
     )
 
 
-def _zones_of(index: int, zones: Sequence[Message]) -> list[Message]:
+def _zones_of(index: int, zones: Sequence[Item]) -> list[Item]:
     """The messages on zones that belong to a session. Laps have them too."""
     return [
         message
@@ -120,7 +111,7 @@ def _zones_of(index: int, zones: Sequence[Message]) -> list[Message]:
     ]
 
 
-def _zone_times(session: Message, zones: Sequence[Message]) -> tuple[float, ...]:
+def _zone_times(session: Item, zones: Sequence[Item]) -> tuple[float, ...]:
     """From a message of their own, or else from the session's."""
     listed = (message.get("time_in_hr_zone") for message in (*zones, session))
     # All zero means that no heart rate was measured.
@@ -133,7 +124,7 @@ def _vigorous_min(seconds: Sequence[float]) -> float | None:
     return float(sum(filter(None, seconds[first:]))) / 60 if seconds else None
 
 
-def _sets(sets: Sequence[Message], start: datetime) -> Iterator[LiftSet]:
+def _sets(sets: Sequence[Item], start: datetime) -> Iterator[LiftSet]:
     from fitdecode.profile import FIELD_TYPES
 
     names = FIELD_TYPES["exercise_category"].enum
@@ -144,37 +135,31 @@ def _sets(sets: Sequence[Message], start: datetime) -> Iterator[LiftSet]:
         category = message.get("category")
         category = category[0] if isinstance(category, tuple) and category else category
         name = str(names.get(category, category if isinstance(category, str) else "unknown"))
-        reps = _number(message, "repetitions")
+        reps = message.number("repetitions")
         yield LiftSet(
             start.date(),
             start.isoformat(),
             name.replace("_", " "),
-            _number(message, "weight"),
+            message.number("weight"),
             None if reps is None else int(reps),
             warmup=name == "warm_up",
             where=f"set {number}",
         )
 
 
-def _zone(activities: Sequence[Message]) -> tzinfo | None:
+def _zone(activities: Sequence[Item]) -> tzinfo | None:
     for activity in activities:
-        wall, utc = _number(activity, "local_timestamp"), _number(activity, "timestamp")
+        wall, utc = activity.number("local_timestamp"), activity.number("timestamp")
         if wall and utc and abs(wall - utc) <= _MAX_OFFSET_S:
             return timezone(timedelta(minutes=15 * round((wall - utc) / 900)))
     return None
 
 
-def _local(message: Message, name: str, zone: tzinfo) -> datetime | None:
-    seconds = _number(message, name)
+def _local(message: Item, name: str, zone: tzinfo) -> datetime | None:
+    seconds = message.number(name)
     if seconds is None or not _FIRST_TIMESTAMP <= seconds < 2**32:
         return None
     return (_EPOCH + timedelta(seconds=seconds)).astimezone(zone).replace(tzinfo=None)
-
-
-def _number(message: Message, name: str) -> float | None:
-    """A file declares its own types, so any field may hold text or a list."""
-    value = message.get(name)
-    return float(value) if isinstance(value, int | float) and math.isfinite(value) else None
 
 
 READER = Reader("FIT activity", Feed("garmin", "fit", rank=60), _is_wanted, read)

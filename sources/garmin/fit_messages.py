@@ -10,8 +10,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 from sources.errors import InputError
-
-Message = dict[str, object]
+from sources.mappings import Item
 
 _FILE_ID = 0
 _COMPRESSED, _DEFINITION, _HAS_DEVELOPER_FIELDS = 0x80, 0x40, 0x20
@@ -56,7 +55,7 @@ def holds(head: bytes, numbers: Collection[int]) -> bool:
     return False
 
 
-def messages(content: bytes, names: Collection[str]) -> tuple[dict[str, list[Message]], str | None]:
+def messages(content: bytes, names: Collection[str]) -> tuple[dict[str, list[Item]], str | None]:
     """The messages of each name, in the file's order, as far as any damage; and what that is."""
     from fitdecode import profile, utils
 
@@ -77,7 +76,7 @@ def messages(content: bytes, names: Collection[str]) -> tuple[dict[str, list[Mes
         damage = damage or "a message is out of place"
     if len(kept) > _MAX_KEPT_BYTES:
         raise damaged(f"it has over {_MAX_KEPT_BYTES >> 20} MB of summaries")
-    found: dict[str, list[Message]] = {name: [] for name in wanted}
+    found: dict[str, list[Item]] = {name: [] for name in wanted}
     header = struct.pack("<B3sI4s", 12, content[1:4], len(kept), b".FIT")
     try:
         for name, message in _decoded(header + kept + b"\0\0"):
@@ -126,7 +125,7 @@ def _frames(content: bytes, end: int) -> Iterator[tuple[int, bytes]]:
         at += size
 
 
-def _decoded(content: bytes) -> Iterator[tuple[str, Message]]:
+def _decoded(content: bytes) -> Iterator[tuple[str, Item]]:
     import fitdecode
 
     with fitdecode.FitReader(
@@ -137,7 +136,7 @@ def _decoded(content: bytes) -> Iterator[tuple[str, Message]]:
     ) as reader:
         for frame in reader:
             if isinstance(frame, fitdecode.FitDataMessage):
-                yield frame.name, {field.name: field.value for field in frame.fields}
+                yield frame.name, Item({field.name: field.value for field in frame.fields})
 
 
 def damaged(cause: str) -> InputError:

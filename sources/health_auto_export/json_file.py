@@ -33,7 +33,7 @@ _LONGEST_STRETCH_S = 24 * 3600
 
 def _detect(member: Member) -> bool:
     has_lists = not keys_in(member, b"{").isdisjoint({"metrics", "workouts"})
-    return has_lists and bool(_OPENS.search(opening(member)[:200]))
+    return has_lists and bool(_OPENS.search(opening(member.head)[:200]))
 
 
 def _read(member: Member, context: Context) -> Iterator[Record]:

@@ -27,7 +27,7 @@ def _kind(member: Member, today: date = date.max) -> Callable[[object], Iterator
     if "category" in keys and "source" not in keys:
         return partial(calendar.plans, today=today)
     # Strava's own replies have `start_date_local` too.
-    ours = any(key.startswith("icu_") for key in keys) or b'"STRAVA"' in opening(member)
+    ours = any(key.startswith("icu_") for key in keys) or b'"STRAVA"' in opening(member.head)
     return activities if ours else None
 
 

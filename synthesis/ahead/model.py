@@ -2,7 +2,7 @@
 
 import datetime
 import hashlib
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from datetime import date
 
 from sources.sessions import Session
@@ -28,9 +28,6 @@ class Tracked(Session):
     @property
     def is_coming(self) -> bool:
         return self.outcome == "planned" and not (self.ruled_out or self.replaced)
-
-    def plain(self) -> Session:
-        return Session(**{field.name: getattr(self, field.name) for field in fields(Session)})
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
-from functools import partial
 from pathlib import Path
+from typing import ParamSpec
 
 from domains.vocabulary import DOMAIN_NAMES
 from health_assets import __version__
@@ -17,34 +17,34 @@ from health_assets.store.database import locked_to_read
 from sources.accounts import ACCOUNTS
 from sources.errors import InputError
 
+P = ParamSpec("P")
+
 
 def examine(
     home: Home, day: date, user_id: str, settings_path: Path, skills_dest: Path
 ) -> dict[str, Check]:
     with locked_to_read(home):
         checks = {
-            "home": _tried(partial(storage.home_check, home)),
-            "config": _tried(
-                partial(setup.settings_check, replace(home, settings_path=settings_path))
-            ),
-            "journal": _tried(partial(storage.journal_check, home)),
-            "state_db": _tried(partial(storage.database_check, home)),
-            "raw": _tried(partial(storage.raw_check, home)),
-            "sources": _tried(partial(setup.sources_check, home)),
+            "home": _tried(storage.home_check, home),
+            "config": _tried(setup.settings_check, replace(home, settings_path=settings_path)),
+            "journal": _tried(storage.journal_check, home),
+            "state_db": _tried(storage.database_check, home),
+            "raw": _tried(storage.raw_check, home),
+            "sources": _tried(setup.sources_check, home),
         }
         if (database := checks["state_db"]).status == "ok":
-            checks["today"] = _tried(partial(setup.today_check, home, day, user_id))
+            checks["today"] = _tried(setup.today_check, home, day, user_id)
         else:
             checks["today"] = Check("warn", "It needs the database.", database.hint, optional=True)
         if all(checks[name].status == "ok" for name in ("config", "journal", "state_db", "raw")):
-            checks["plan"] = _tried(partial(blocking.plan_check, home, clock.today(home)))
+            checks["plan"] = _tried(blocking.plan_check, home, clock.today(home))
     # Outside the lock, since a keyring may wait for the user.
     for name, account in ACCOUNTS.items():
         checks[f"auth_{name}"] = setup.credential_check(home, account)
     with suppress(InputError):  # the settings have a check of their own
-        checks["drop_folder"] = _tried(partial(setup.drop_folder_check, home))
-        checks["schedule"] = _tried(partial(setup.schedule_check, home))
-    checks["skills"] = _tried(partial(setup.skills_check, skills_dest))
+        checks["drop_folder"] = _tried(setup.drop_folder_check, home)
+        checks["schedule"] = _tried(setup.schedule_check, home)
+    checks["skills"] = _tried(setup.skills_check, skills_dest)
     names = sorted(DOMAIN_NAMES)
     return checks | {"domains": Check("ok", ", ".join(names), facts={"domains": names})}
 
@@ -71,10 +71,10 @@ def as_text(checks: dict[str, Check]) -> str:
     )
 
 
-def _tried(check: Callable[[], Check]) -> Check:
+def _tried(check: Callable[P, Check], *arguments: P.args, **keywords: P.kwargs) -> Check:
     """A file that cannot be opened fails its own check, and stops no other."""
     try:
-        return check()
+        return check(*arguments, **keywords)
     except OSError as error:
         reason = f"Cannot read {error.filename}: {error.strerror}."
         return Check("fail", reason, "Check its owner and permissions.")

@@ -24,10 +24,6 @@ class Window:
     every: timedelta
 
     @property
-    def has_opened(self) -> bool:
-        return clock.now() >= self.opens
-
-    @property
     def has_closed(self) -> bool:
         return clock.now() >= self.closes
 

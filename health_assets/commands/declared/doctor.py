@@ -24,10 +24,8 @@ def doctor(
     from health_assets.actions import skills
     from health_assets.actions.doctor import report
 
-    settings_path, dest = (
-        thresholds_path or home.settings_path,
-        skills_dest or skills.default_dest(),
-    )
+    settings_path = thresholds_path or home.settings_path
+    dest = skills_dest or skills.default_dest()
     checks = report.examine(home, day_or_today(home, as_of), user_id, settings_path, dest)
     code = Exit.USER_INPUT if report.overall(checks) == "fail" else Exit.OK
     return Reply(report.as_json(checks), report.as_text(checks), code)

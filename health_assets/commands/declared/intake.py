@@ -21,12 +21,13 @@ from health_assets.commands.registry import Reply, command, reads
 from health_assets.ledger import intakes
 from health_assets.ledger.doubts import doubts, odd_weight
 from health_assets.ledger.submitter import Submitter
+from health_assets.settings.units import chosen_units
 from health_assets.store.database import open_store
 from health_assets.store.journal import Entry
 from sources.catalogue import Category, Equipment
 from sources.errors import Exit, InputError
 from sources.session_text import read_sessions
-from sources.units import mass
+from sources.units import KG_PER_LB, mass
 
 Level = Literal["low", "moderate", "high"]
 Tags = Annotated[str | None, typer.Option(help="Words parted by commas, for `hai patterns`.")]
@@ -43,10 +44,8 @@ def _recorded(by: Submitter, entry: Entry, user_id: str, what: str, **more: Any)
     verb = "Updated" if entry.supersedes else "Recorded"
     doubted = list(doubts(entry, clock.today(by.home)))
     if "weight_kg" in entry.data.get("values", {}):
-        from health_assets.settings.load import load_settings
-
         with afterwards(), open_store(by.home) as store:
-            doubted += odd_weight(store, entry, mass(load_settings(by.home).profile.units))
+            doubted += odd_weight(store, entry, mass(chosen_units(by.home)))
     lines = [f"{verb} {what} for {entry.date}.", *doubted]
     lines += ["`hai intake undo` takes it back."] if doubted else []
     return Reply(data | more | {"warnings": doubted}, "\n".join(lines))
@@ -200,8 +199,6 @@ def gym(
     """
     from checks.intake import check_session
     from health_assets.ledger.gym import record_session
-    from health_assets.settings.units import chosen_units
-    from sources.units import KG_PER_LB, mass
 
     if weight_lb is not None:
         if weight_kg is not None:
@@ -316,7 +313,6 @@ def gaps(
     Example: hai intake gaps
     """
     from health_assets.plans.gaps import gaps_json, open_gaps
-    from health_assets.store.database import open_store
 
     day = day_or_today(home, as_of)
     with open_store(home) as store:

@@ -1,6 +1,5 @@
 """Setting a live source up, and taking it down."""
 
-import sys
 from dataclasses import dataclass
 
 from health_assets.base import credentials
@@ -35,7 +34,7 @@ def disconnect(home: Home, account: Account) -> bool:
 def prompt_credentials(home: Home) -> list[Connected]:
     """Offer each source that is not set up yet. One that fails is reported, and stops no other."""
     results = []
-    for account in ACCOUNTS.values() if sys.stdin.isatty() else ():
+    for account in ACCOUNTS.values():
         if credentials.is_configured(home, account):
             continue
         if asking.line(f"Connect {account.label}? [y/N]").lower() in ("y", "yes"):

@@ -14,10 +14,11 @@ from pydantic import (
     model_validator,
 )
 
+from checks.intake import within
 from checks.outcome import Energy, IntensityDelta
 from domains.catalogue import ACTIONS
 from health_assets.store.journal import DEFAULT_ACTOR
-from sources.fields import FIELDS, SET_FIELDS, date_problem
+from sources.fields import date_problem
 
 
 def _possible_day(day: date, info: ValidationInfo) -> date:
@@ -34,7 +35,7 @@ def _in_utc(text: str) -> str:
     return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC).isoformat()
 
 
-def _parsed(text: object) -> Any:
+def _parsed(text: object) -> object:
     if not isinstance(text, str):
         return text
     try:
@@ -43,15 +44,6 @@ def _parsed(text: object) -> Any:
     except (ValueError, RecursionError):
         raise ValueError("is not valid JSON") from None
     return value
-
-
-def _as_field(name: str) -> AfterValidator:
-    def check(value: object) -> object:
-        if value is not None and (problem := (FIELDS | SET_FIELDS)[name].problem(value)):
-            raise ValueError(problem)
-        return value
-
-    return AfterValidator(check)
 
 
 Day = Annotated[date, AfterValidator(_possible_day)]
@@ -117,26 +109,26 @@ class Submission(Dated):
 
 class Readiness(Submission):
     table = "manual_readiness_raw"
-    soreness: Annotated[str, _as_field("soreness")]
-    energy: Annotated[str, _as_field("energy")]
-    planned_session_type: Annotated[str | None, Blank, _as_field("planned_session_type")]
-    active_goal: Annotated[str | None, Blank, _as_field("active_goal")] = None
+    soreness: Annotated[str, within("soreness")]
+    energy: Annotated[str, within("energy")]
+    planned_session_type: Annotated[str | None, Blank, within("planned_session_type")]
+    active_goal: Annotated[str | None, Blank, within("active_goal")] = None
 
 
 class Stress(Submission):
     table = "stress_manual_raw"
-    score: Annotated[int, _as_field("manual_stress_score")]
+    score: Annotated[int, within("manual_stress_score")]
     tags: Texts = []
 
 
 class Nutrition(Submission):
     table = "nutrition_intake_raw"
-    calories: Annotated[float | None, _as_field("calories_kcal")]
-    protein_g: Annotated[float | None, _as_field("protein_g")]
-    carbs_g: Annotated[float | None, _as_field("carbs_g")]
-    fat_g: Annotated[float | None, _as_field("fat_g")]
-    hydration_l: Annotated[float | None, _as_field("hydration_l")] = None
-    meals_count: Annotated[int | None, _as_field("meals_count")] = None
+    calories: Annotated[float | None, within("calories_kcal")]
+    protein_g: Annotated[float | None, within("protein_g")]
+    carbs_g: Annotated[float | None, within("carbs_g")]
+    fat_g: Annotated[float | None, within("fat_g")]
+    hydration_l: Annotated[float | None, within("hydration_l")] = None
+    meals_count: Annotated[int | None, within("meals_count")] = None
 
 
 class GymSession(Dated):
@@ -153,9 +145,9 @@ class GymSet(Row):
     set_id: str
     session_id: str
     set_number: int
-    exercise_name: Annotated[str, _as_field("exercise")]
-    weight_kg: Annotated[float | None, _as_field("lifted_kg")]
-    reps: Annotated[int | None, _as_field("reps")]
+    exercise_name: Annotated[str, within("exercise")]
+    weight_kg: Annotated[float | None, within("lifted_kg")]
+    reps: Annotated[int | None, within("reps")]
     rpe: float | None = None
     ingested_at: Moment
     supersedes_set_id: str | None = None

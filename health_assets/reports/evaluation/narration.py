@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from typing import Any
 
 from checks.contract import MAX_TEXT_CHARS, banned_words
 from domains import vocabulary as v
@@ -70,7 +69,7 @@ class Grade:
     def passed(self) -> bool:
         return not any(check.problems for check in self.checks)
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> dict[str, object]:
         return {
             "for_date": self.plan.date,
             "daily_plan_id": self.plan.daily_plan_id,

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any
 
 from health_assets.reports.evaluation.runner import Result
 
@@ -27,12 +26,12 @@ def counts(results: Sequence[Result]) -> dict[str, int]:
     return {"passed": marks.count(True), "failed": marks.count(False)}
 
 
-def of_cases(results: Sequence[Result]) -> dict[str, Any]:
+def of_cases(results: Sequence[Result]) -> dict[str, object]:
     cases = [{"id": result.case.id, "actual": result.actual} for result in results]
     return {"cases": cases, **counts(results)}
 
 
-def of_scenarios(results: Sequence[Result], domain: str | None) -> dict[str, Any]:
+def of_scenarios(results: Sequence[Result], domain: str | None) -> dict[str, object]:
     scores = [
         {
             "scenario_id": result.case.id,

@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Any
 
 import polars as pl
 
@@ -27,20 +26,20 @@ NUTRITION_TARGETS = {
 }
 _FIRST_DAY = date(2000, 1, 1)
 
-Found = dict[str, Any]
-
 
 @dataclass(frozen=True)
 class Result:
+    """`found` is all that the rules gave for the case, under the keys that it may expect."""
+
     case: Case
-    found: Found
+    found: Mapping[str, object]
 
     @property
-    def actual(self) -> Found:
+    def actual(self) -> dict[str, object]:
         return {key: self.found[key] for key in REPORTED[self.case.kind]}
 
     @property
-    def differences(self) -> dict[str, dict[str, Any]]:
+    def differences(self) -> dict[str, dict[str, object]]:
         """Expected and actual, under the dotted key of each value that differs."""
         return {
             key: {"expected": expected, "actual": actual}
@@ -67,7 +66,7 @@ def run_cases(cases: Sequence[Case]) -> list[Result]:
     groups: dict[str | None, dict[date, Case]] = {}
     for day, case in days.items():
         groups.setdefault(case.domain if case.kind == "domain" else None, {})[day] = case
-    found: dict[date, Found] = {}
+    found: dict[date, Mapping[str, object]] = {}
     for domain, group in groups.items():
         found |= _classified(domain, group, settings) if domain else _synthesized(group, settings)
     return [Result(case, found[day]) for day, case in days.items()]
@@ -86,7 +85,7 @@ def _frame(days: Mapping[date, Case], names: Iterable[str]) -> pl.DataFrame:
 
 def _classified(
     name: str, days: Mapping[date, Case], settings: SynthesisSettings
-) -> dict[date, Found]:
+) -> dict[date, Mapping[str, object]]:
     read = (*registry.DOMAINS[name].signals, *lines.SIGNALS_READ, "planned_session_type")
     snapshot = with_sessions_read(_frame(days, read))
     recovery = _frame(days, FROM_RECOVERY.values()).rename(
@@ -103,7 +102,9 @@ def _classified(
     }
 
 
-def _synthesized(days: Mapping[date, Case], settings: SynthesisSettings) -> dict[date, Found]:
+def _synthesized(
+    days: Mapping[date, Case], settings: SynthesisSettings
+) -> dict[date, Mapping[str, object]]:
     proposed = pl.DataFrame(
         [
             (day, domain, proposal.action, proposal.confidence)
@@ -115,18 +116,21 @@ def _synthesized(days: Mapping[date, Case], settings: SynthesisSettings) -> dict
     )
     signals = _frame(days, {name for case in days.values() for name in case.signals})
     rows = proposed.join(signals, on="date", maintain_order="left")
-    found: dict[date, Found] = {day: {"firings": [], "final": {}, "verdict": None} for day in days}
-    for row in synthesize_flat(rows, settings).iter_rows(named=True):
-        day, domain = found[row["date"]], row["domain"]
-        day["firings"] = sorted(
-            [*day["firings"], *(f"{f['rule_id']}:{domain}" for f in row["firings"])]
-        )
-        day["final"][domain] = {"action": row["action"], "confidence": row["confidence"]}
-        day["verdict"] = row["verdict"]
-    return found
+    by_day: dict[date, Mapping[str, object]] = {}
+    decided = synthesize_flat(rows, settings).rows_by_key("date", named=True)
+    for day in days:
+        own = decided.get(day, [])
+        by_day[day] = {
+            "firings": sorted(f"{f['rule_id']}:{r['domain']}" for r in own for f in r["firings"]),
+            "final": {r["domain"]: {key: r[key] for key in ("action", "confidence")} for r in own},
+            "verdict": own[0]["verdict"] if own else None,
+        }
+    return by_day
 
 
-def _pairs(expected: Found, found: Found, prefix: str = "") -> Iterator[tuple[str, Any, Any]]:
+def _pairs(
+    expected: Mapping[str, object], found: Mapping[str, object], prefix: str = ""
+) -> Iterator[tuple[str, object, object]]:
     for key, value in expected.items():
         actual = found.get(key)
         if isinstance(value, dict) and isinstance(actual, dict) and key != "action_detail":

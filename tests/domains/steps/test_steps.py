@@ -6,13 +6,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from domains.steps.building import default_steps, steps_for
-from domains.steps.frame import steps_in, steps_series
+from domains.steps.frame import steps_series
 from domains.steps.size import distance_m_of, easy_minutes_of, minutes_of, scaled, seconds_of
 from domains.steps.words import outline, phrase, step_lines
 from domains.steps.zones import HALF_M, MARATHON_M, Band, Prediction, Zones
 from sources.intervals_icu.workout_text import workout_text
 from sources.session_text import read_session
 from sources.sessions import Session
+from sources.steps import Step
 
 DAY = date(2025, 3, 4)
 ZONES = Zones(
@@ -154,4 +155,4 @@ def test_any_text_gives_steps_that_can_be_told_and_stored(text):
     steps = typed(text)
     assert all(step.repeats > 0 and (step.seconds or step.distance_m) for step in steps)
     assert phrase(steps, "imperial")
-    assert steps_in(steps_series([steps])) == [steps]
+    assert tuple(Step(**step) for step in steps_series([steps]).to_list()[0]) == steps

@@ -5,7 +5,7 @@ import pytest
 from polars.testing import assert_frame_equal
 from pydantic import ValidationError
 
-from domains.steps.frame import morning_zones, zones_on
+from domains.steps.frame import zones_on
 from domains.steps.zones import HALF_M, MARATHON_M, Zones
 from domains.zone_settings import ZoneSettings
 from domains.zones.table import zones
@@ -80,7 +80,7 @@ def test_a_real_race_moves_the_paces_from_the_next_morning():
     frame = table([*runner(), run(80, km=10, pace_s=265, average_hr=175, max_hr=187)])
     day = FIRST + timedelta(80)
     assert zones_on(frame, day).predicted(10_000).seconds == 2650
-    assert morning_zones(frame, day) == latest(runner(), day - timedelta(1))
+    assert zones_on(frame, day - timedelta(1)) == latest(runner(), day - timedelta(1))
 
 
 def test_a_day_is_made_from_that_day_and_earlier_ones():
