@@ -63,8 +63,8 @@ class Profile(Section):
     timezone: Annotated[str, AfterValidator(_known_zone)] | None = Field(
         default=None, description="Where a day begins and ends. Unset: this machine's zone"
     )
-    max_hr: float | None = Field(
-        default=None, ge=100, le=240, description="For zones and load. Unset: from your workouts"
+    max_hr: float = Field(
+        default=190, ge=100, le=240, description="For zones and load. Unset: from your workouts"
     )
     sex: Literal["male", "female"] | None = Field(
         default=None, description="Picks TRIMP's constants. Unset: the men's"
@@ -73,6 +73,11 @@ class Profile(Section):
         default="metric",
         description="What you read and type: kg and km, or lb and miles. Exports stay metric",
     )
+
+    @property
+    def own_max_hr(self) -> float | None:
+        """The maximum that the person wrote. The default only stands in until theirs is learnt."""
+        return self.max_hr if "max_hr" in self.model_fields_set else None
 
 
 class Service(Section):

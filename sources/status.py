@@ -29,7 +29,8 @@ COLUMNS = {
     "status_injured": "Whether the person is injured; empty if nothing is said",
     "status_travelling": "Whether the person is travelling; empty if nothing is said",
     "status_period_start": "Whether a period began that day; empty if nothing is said",
-    "injured_sports": "The sports that an injury rules out; if empty, every hard session",
+    "injured_sports": "The sports that an injury rules out",
+    "status_injury_unnamed": "Whether an injury names no sport, and so rules out hard sessions",
     "status_stated_days_ago": "Days since a status with no end was last stated",
     "status_source": "The source that gave the day's gravest status",
 }

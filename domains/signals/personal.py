@@ -217,9 +217,9 @@ PERSONAL = {
     ),
     "injury_bars_hard_sessions": _said(
         "Whether you are injured, with no sport named",
-        compute=lambda d: d.status_injured & d.injured_sports.is_null(),
+        compute=lambda d: d.status_injured & d.status_injury_unnamed.fill_null(False),
         says="you are injured",
-        reads=("status_injured", "injured_sports"),
+        reads=("status_injured", "status_injury_unnamed"),
         kind="boolean",
     ),
     "soreness_rank": _said(

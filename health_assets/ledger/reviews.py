@@ -50,7 +50,7 @@ def record(home: Home, outcome: Outcome) -> Entry:
             }
         held = [e for e in store.entries(KIND, day, day) if e.data.get("domain") == domain]
         entry = Submitter(home, day).entry(KIND, data, held[-1] if held else None)
-        data["recorded_at"] = outcome.recorded_at or entry.recorded_at
+        entry.data["recorded_at"] = outcome.recorded_at or entry.recorded_at
         store.append(entry)
     return entry
 

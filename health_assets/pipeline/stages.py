@@ -162,7 +162,7 @@ def _snapshot(
 @stage("zones", "clean", "workouts", group="signals", columns=ZONES, views={"clean": only()})
 def _zones(run: Run, clean: pl.DataFrame, workouts: pl.DataFrame) -> pl.DataFrame:
     """Training zones and race predictions, from that day's workouts and earlier ones."""
-    return zones(clean["date"], workouts, run.settings.profile.max_hr, run.settings.zones)
+    return zones(clean["date"], workouts, run.settings.profile.own_max_hr, run.settings.zones)
 
 
 @stage(

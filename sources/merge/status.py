@@ -68,7 +68,8 @@ def status_days(records: pl.DataFrame, last: date) -> pl.DataFrame:
         .agg(
             **{f"status_{status}": _holds(status) for status in LASTING},
             status_period_start=pl.when((_STATUS == "period").any()).then(True),
-            injured_sports=sports.unique().sort(),
+            injured_sports=sports.drop_nulls().unique().sort(),
+            status_injury_unnamed=pl.when(sports.is_null().any()).then(True),
             status_stated_days_ago=pl.col("age").max(),
             status_source=pl.col("source").filter(lasts).first(),
         )
@@ -89,6 +90,5 @@ def _holds(status: str) -> pl.Expr:
 
 
 def _named_sports() -> pl.Expr:
-    """An injury that names no sport rules out every hard session, whatever others name."""
     sports = pl.col("injured_sports")
-    return pl.when(sports.list.first().is_not_null()).then(sports).alias("injured_sports")
+    return pl.when(sports.list.len() > 0).then(sports).alias("injured_sports")

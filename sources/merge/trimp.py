@@ -9,18 +9,18 @@ _ASSUMED_RESTING_HR = 60
 # Banister 1991: minutes * x * factor * e^(exponent * x), x being the share of heart-rate reserve.
 _CONSTANTS = {"male": (0.64, 1.92), "female": (0.86, 1.67)}
 # Someone who seems to have less than the lowest has only trained gently.
-_ASSUMED_MAX_HR, _LOWEST_MAX_HR = 190, 160
+_LOWEST_MAX_HR = 160
 _FIRST_WORKOUTS, _WORKOUTS_TO_LEARN = 5, 30
 
 
 def _own_max_hr(profile: Profile) -> pl.Expr:
-    if profile.max_hr:
+    if profile.own_max_hr:
         return pl.lit(profile.max_hr)
     # It leaves the default by small steps, since a jump in scale would read as a jump in load.
     seen = pl.col("max_hr").cum_count().cast(pl.Int64)
     learnt = ((seen - _FIRST_WORKOUTS) / _WORKOUTS_TO_LEARN).clip(0, 1)
-    apart = highest_hr().clip(_LOWEST_MAX_HR) - _ASSUMED_MAX_HR
-    return _ASSUMED_MAX_HR + (learnt * apart).fill_null(0)
+    apart = highest_hr().clip(_LOWEST_MAX_HR) - profile.max_hr
+    return profile.max_hr + (learnt * apart).fill_null(0)
 
 
 def trimp(profile: Profile) -> pl.Expr:

@@ -156,7 +156,7 @@ def _effect(day: Decided, breaker: TrippedBreaker, force: Force) -> Effect | Non
     spares_the_voters = voters.isdisjoint(breaker.ceilings or ())
     if force != Force.SOFTENS:
         return None
-    if breaker.cause == "injury" and day.readings.injured_sports:
+    if breaker.cause == "injury" and breaker.metric != "injury_bars_hard_sessions":
         return "other_sports"
     return "one_sport" if spares_the_voters else None
 

@@ -65,13 +65,14 @@ def test_what_was_said_last_stands(say, column):
     assert column("status_travelling", 4) == [True, True, False, None]
 
 
-def test_an_injury_names_its_sports_unless_one_names_none(say, column):
+def test_an_injury_names_its_sports_beside_one_that_names_none(say, column):
     say("injured", -3, None, "--sport", "Running")
     say("injured", -2, None, "--sport", "ride")
     say("injured", -1, -1)
     say("well", None, None, "--sport", "run")
 
-    assert column("injured_sports", 4) == [["run"], ["ride", "run"], None, ["ride"]]
+    assert column("injured_sports", 4) == [["run"], *[["ride", "run"]] * 2, ["ride"]]
+    assert column("status_injury_unnamed", 4) == [None, None, True, None]
     assert column("status_injured", 4) == [True] * 4
 
 
@@ -107,7 +108,8 @@ def test_each_status_ends_alone(say, column):
     assert column("status_travelling", 3) == [True, False, None]
     assert sorted(left("injured", None, None)) == [("injured", "run"), ("unwell", None)]
     assert left("unwell", None, None) == [("injured", "run")]
-    assert column("injured_sports", 2) == [None, ["run"]]
+    assert column("injured_sports", 2) == [["run"], ["run"]]
+    assert column("status_injury_unnamed", 2) == [True, None]
     assert left("injured", None, None) == []
 
 

@@ -189,3 +189,12 @@ def test_replay_shows_what_a_setting_of_the_advice_would_change(hai, runner, tod
     [changed] = hai("replay", *tried).json["advice_changed"]
     assert changed["date"] == str(today) and "4 × 3 min" in changed["before"]
     assert "×" not in changed["after"]
+
+
+def test_a_second_injury_with_no_sport_lifts_no_ban_on_the_first(hai, runner, today):
+    runner()
+    add(hai, today, "run", intensity="easy")
+    add(hai, today, "ride", intensity="hard")
+    hai("intake", "status", "injured", "--sport", "run")
+    hai("intake", "status", "injured")
+    assert rows(hai, "sport", "change") == [("ride", "eased"), ("run", "dropped")]
