@@ -20,7 +20,7 @@ def actions(home):
 
 
 def test_unchanged_settings_change_nothing(hai, history, tmp_path):
-    (tmp_path / "same.toml").write_text("[circuit_breakers.sleep_critical]\nvalue = 6.5\n")
+    (tmp_path / "same.toml").write_text('acwr_method = "coupled"\n')
     result = hai("replay", "--config", tmp_path / "same.toml").json
     assert result["days"] == 120
     assert result["changed"] == result["verdicts_changed"] == result["settings"] == []

@@ -107,13 +107,14 @@ def test_a_torn_last_line(hai, lived_in):
 def test_a_damaged_middle_line_comes_back_from_the_database(hai, lived_in, noticed):
     entries, path = held(lived_in), lived_in.journal_path
     status, bad = path.stat(), path.read_bytes().replace(b'_score": ', b'_score":-', 1)
+    line = bad.partition(b'_score":-')[0].count(b"\n") + 1
     path.write_bytes(bad)
     if noticed:
         done = hai("state", "init")
-        assert done.code == 0 and "Line 2 of" in done.err
+        assert done.code == 0 and f"Line {line} of" in done.err
     else:
         os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))  # as a failing disk leaves it
-    assert "line 2." in follow_the_doctor(hai, lived_in, "journal")
+    assert f"line {line}." in follow_the_doctor(hai, lived_in, "journal")
     assert held(lived_in) == entries
     assert bad in set_aside(lived_in)
 
