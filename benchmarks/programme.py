@@ -43,7 +43,7 @@ def breaches(
         yield from _shares(week)
     building = [week for week in whole if week.number <= choices.length]
     for four in zip(building, building[1:], building[2:], building[3:], strict=False):
-        if not any(w.phase in ("lighter", "taper", "race", "recovery") for w in four):
+        if not any(w.phase in ("lighter", "return", "taper", "race", "recovery") for w in four):
             yield f"lighter: none in four weeks from {four[0].start}"
     for last, week in pairwise(whole):
         if week.phase == "lighter" and week.minutes > max(45, 0.9 * last.minutes):

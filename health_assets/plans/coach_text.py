@@ -41,19 +41,20 @@ def days_line(outline: Outline) -> str:
 
 def notes(outline: Outline) -> list[str]:
     """What the person should know of their race."""
-    return [*_reach(outline), *_goal(outline)]
+    race = outline.choices.race
+    return [*_reach(outline), *_goal(outline)] if race and race.date >= outline.today else []
 
 
 def _reach(outline: Outline) -> Iterator[str]:
     reach, sport = outline.reach, outline.choices.sport
-    if outline.choices.race and reach.share is None:
+    if reach.share is None:
         yield "The race has no distance, so the long sessions are not aimed at it. Give it one."
     if not reach.reachable:
         shorter = RACES.get(reach.shorter_m or 0)
-        other = f"A {shorter} race on that day is in reach" if shorter else "Choose a shorter race"
+        other = f"A {shorter} is in reach by then" if shorter else "A shorter race is wiser"
         yield (
-            f"These weeks are too few to get you ready: your long {words.noun(sport)} can safely "
-            f"grow to only {reach.share or 0:.0%} of the race. {other}, or choose a later one."
+            f"There is too little time to get ready: your long {words.noun(sport)} can safely "
+            f"grow to only {reach.share or 0:.0%} of the race. {other}, or pick a later day."
         )
 
 

@@ -105,6 +105,7 @@ PHASES = {
     ),
     "build": Phase("More time, and longer efforts", ("threshold", "intervals"), 0.12, True),
     "peak": Phase("The biggest weeks, with race pace", ("race pace", "threshold"), 0.14, True),
+    "return": Phase("Easy only, to get back to where you were"),
     "lighter": Phase("Less of everything, so that the work sinks in", ("surges",), 0.08),
     "taper": Phase("Less time at the same speeds, to arrive fresh", ("race pace",), 0.11),
     "race": Phase("Short and easy, with a reminder of the pace", ("openers",), 0.12),

@@ -14,10 +14,10 @@ from synthesis.programme.sessions import Maker
 _LEAST_MIN = 15
 # Other sessions stay under the longest allowed, since their distance depends on the day's pace.
 _UNDER_THE_LONG = 0.9
-_LEAST_LONG_MIN = 40
+_LEAST_LONG_MIN = 35
 # From six days a week, a day of more running than this is split in two.
 _DOUBLE_DAYS, _DOUBLE_MIN = 6, 90
-_WORKOUT_WEIGHT, _SHORT_WEIGHT = 1.25, 0.8
+_WORKOUT_WEIGHT, _SHORT_WEIGHT = 1.2, 0.8
 
 
 @dataclass(frozen=True)
@@ -50,8 +50,8 @@ def lay_out(brief: Brief, maker: Maker, coach: Coach) -> list[Session]:
         return []
     long = brief.long_day if len(days) > 1 else None
     hard = _hard_days(brief, days, long)
-    doubles = maker.sport == "run" and len(days) >= _DOUBLE_DAYS
-    sizes = _within_share(_sizes(brief, coach, days, long, hard, doubles), long, coach)
+    doubles = _may_double(maker, days)
+    sizes = _within_share(_sizes(brief, maker, coach, days, long, hard), long, coach)
     total, sessions = sum(sizes.values()), []
     workouts = dict(zip(hard, brief.workouts, strict=False))
     others = [size for day, size in sizes.items() if day != long] or [0]
@@ -63,7 +63,8 @@ def lay_out(brief: Brief, maker: Maker, coach: Coach) -> list[Session]:
         if doubles and day != long and size > limit:
             second = int(max(size * 0.35 // 5 * 5, size - int(limit / 5) * 5))
             second = min(second, int(size / 2))
-        minutes, made = int(size) - second, None
+        minutes = _long_minutes(maker, day, size) if day == long else int(size) - second
+        made = None
         if brief.run_walk_rung is not None:
             made = maker.run_walk(day, minutes, brief.run_walk_rung)
         elif day == long and size >= stands_out:
@@ -81,12 +82,22 @@ def lay_out(brief: Brief, maker: Maker, coach: Coach) -> list[Session]:
     return sessions
 
 
+def _long_minutes(maker: Maker, day: date, size: float) -> int:
+    """A long session is rounded down to a tidy length, and the other days take what is left."""
+    return int(size) if size < _LEAST_LONG_MIN else maker.long(day, size).minutes or 0
+
+
+def _may_double(maker: Maker, days: Sequence[date]) -> bool:
+    return maker.sport == "run" and len(days) >= _DOUBLE_DAYS
+
+
 def _days(brief: Brief, coach: Coach) -> list[date]:
     """A small week uses fewer of its days, and gives up the most crowded first."""
     days = sorted(day for day in brief.longest if brief.most.get(day, _LEAST_MIN) >= _LEAST_MIN)
     long = max(coach.shortest_min, min(brief.long_minutes, brief.minutes * coach.long_share(4)))
+    least = min(_LEAST_MIN, coach.shortest_min)
     count = max(
-        min(3, brief.minutes // min(_LEAST_MIN, coach.shortest_min)),
+        min(3 if brief.minutes >= 2.5 * coach.shortest_min else 2, brief.minutes // least),
         1 + (brief.minutes - long) // coach.shortest_min,
     )
     while len(days) > count:
@@ -119,11 +130,11 @@ def _hard_days(brief: Brief, days: Sequence[date], long: date | None) -> tuple[d
 
 def _sizes(
     brief: Brief,
+    maker: Maker,
     coach: Coach,
     days: Sequence[date],
     long: date | None,
     hard: Sequence[date],
-    doubles: bool,
 ) -> dict[date, float]:
     """The long session takes its part first. The others share the rest, each within its limits."""
     sizes: dict[date, float] = {}
@@ -137,13 +148,15 @@ def _sizes(
             0.99 * coach.long_share(count) * left,
             left - floor * (count - 1),
         )
-        left -= sizes[long]
+        left -= _long_minutes(maker, long, sizes[long])
 
     def limit(day: date) -> float:
         single = _UNDER_THE_LONG * brief.longest[day]
         if long in sizes and long and long not in brief.most:
             single = min(single, sizes[long])
-        most = min(single * (2 if doubles else 1), brief.most.get(day, brief.minutes))
+        most = min(
+            single * (2 if _may_double(maker, days) else 1), brief.most.get(day, brief.minutes)
+        )
         before_key = day + DAY in (*hard, long) or day - 6 * DAY in (*hard, long)
         if before_key and brief.big_day:
             return min(most, max(coach.shortest_min, brief.big_day))

@@ -33,6 +33,7 @@ class Target:
     is_easy: bool = False
     peak: float = 0
     least: float = 0
+    is_a_return: bool = False
 
 
 def days_to_race(choices: Choices, number: int) -> int | None:
@@ -138,17 +139,19 @@ def target(
         size = _size(phase, days_to_race(choices, number) or 0, earlier)
         minutes, long = min(minutes, size * level), min(long, longest * (size - 0.1))
         minutes = min(minutes, 0.9 * before) if before and phase != "recovery" else minutes
+    if earlier and earlier[-1].phase == "return":
+        minutes = min(minutes, before / coach.lighter_share)
     if number == 1:
         minutes = max(minutes, least)
     biggest = max(history.week(monday - n * WEEK) for n in range(1, 5))
     floor = coach.shortest_min * min(3, len(choices.days))
-    if not PHASES[phase].builds and earlier:
+    if phase in ("lighter", "taper", "race") and earlier:
         floor = int(floor * 0.75)
     minutes = max(floor, min(minutes, (1 + coach.weekly_growth) * biggest))
     peak = min(level, max((total_minutes(week.planned) for week in earlier), default=0.8 * level))
     had_break = sum(each.minutes for each in history.since(14)) < level / 2
-    is_easy = had_break or cut > coach.missed_week_cut / 2
-    return Target(int(minutes), long, why, is_easy, peak, max(floor, least * (number == 1)))
+    returns, least = cut > coach.missed_week_cut / 2, max(floor, least * (number == 1))
+    return Target(int(minutes), long, why, had_break or returns, peak, least, returns)
 
 
 def _size(phase: str, days_to_go: int, earlier: Sequence[Week]) -> float:
@@ -171,22 +174,23 @@ def _level(choices: Choices, earlier: Sequence[Week], history: History) -> float
 def _cut(
     earlier: Sequence[Week], history: History, level: float, coach: Coach
 ) -> tuple[float, tuple[str, ...]]:
-    """The share that missed weeks take off. A week counts for less as it recedes."""
+    """The share that the missed weeks just before take off. The earlier one counts for less."""
     cut, why = 0.0, []
     for week, weight in zip(reversed(earlier), (1, 0.4), strict=False):
         planned, done = total_minutes(week.planned), history.week(week.start)
         # Someone who always skips the same session has a smaller week, and has missed nothing.
-        if done < _KEPT_UP * min(planned, level):
-            cut += weight * coach.missed_week_cut * (1 - done / min(planned, level))
-            why.append(_short_week(week.start, done, planned))
+        if done >= _KEPT_UP * min(planned, level):
+            break
+        cut += weight * coach.missed_week_cut * (1 - done / min(planned, level))
+        why.append(_short_week(week.start, done, planned))
     return cut, tuple(why[:1])
 
 
 def _short_week(monday: date, done: float, planned: int) -> str:
-    held = f"holds {hours_and_minutes(done)}" if done else "has nothing on record"
+    held = f"has {hours_and_minutes(done)}" if done else "has nothing"
     return (
-        f"The week of {monday.day} {monday:%B} {held} of the {hours_and_minutes(planned)} planned, "
-        "so this one is smaller. Nothing is made up for."
+        f"The week of {monday.day} {monday:%B} planned {hours_and_minutes(planned)}, and {held} "
+        "on record. So this one is smaller, and nothing is made up for."
     )
 
 

@@ -27,10 +27,10 @@ _FREE_MIN = {"run": 30, "ride": 75}
 _LONGEST_UNMEASURED_RUN_MIN = 200
 # Weeks of at least so many days and minutes hold one workout, and two.
 _ROOM_FOR_WORKOUTS = ((2, 85), (5, 240))
-# However big the week, a workout's efforts start from this and grow by a tenth of it a week.
-_FIRST_WORK_MIN = {"run": 20, "ride": 30}
+# However big the week, a workout's efforts start from this, and grow by a share of it a week.
+_FIRST_WORK_MIN, _WORK_GROWTH = {"run": 20, "ride": 30}, 0.13
 _UNSIZED_MIN = 45
-_UNDER_THE_LINE = 0.05
+_UNDER_THE_LINE = 0.04
 
 
 @dataclass(frozen=True)
@@ -138,7 +138,15 @@ class _Planner:
 
     def week(self) -> Week:
         phase = self._phase()
-        sessions, why = self._lead_in() if self.number == 0 else self._whole_week(phase)
+        if self.number == 0:
+            sessions, why = self._lead_in()
+        else:
+            aim = targets.target(
+                self.choices, phase, self.earlier, self.history, self.real, self.pace, self.coach
+            )
+            sessions, why = self._whole_week(phase, aim)
+            # It counts as the block's lighter week, so that no second one follows it.
+            phase = "return" if aim.is_a_return and PHASES[phase].builds else phase
         note = self._note()
         planned = tuple(replace(session, note=note) for session in sessions)
         return Week(self.choices.id, self.monday, self.number, phase, note, why, planned, planned)
@@ -185,11 +193,8 @@ class _Planner:
                 return found, ()
         return [], ()
 
-    def _whole_week(self, phase: str) -> tuple[list[Session], tuple[str, ...]]:
+    def _whole_week(self, phase: str, aim: Target) -> tuple[list[Session], tuple[str, ...]]:
         choices, coach = self.choices, self.coach
-        aim = targets.target(
-            choices, phase, self.earlier, self.history, self.real, self.pace, coach
-        )
         brief = self._brief(phase, aim, choices.days, choices.long_day)
         if self.number == 1 and brief.most:
             # This is the biggest week, so its own size sets what the taper may hold.
@@ -247,7 +252,7 @@ class _Planner:
             frozenset(after_legs),
             () if aim.is_easy else self._workouts(phase, len(free), aim.minutes),
             PHASES[phase].work,
-            _FIRST_WORK_MIN[self.choices.sport] * (1 + 0.1 * self.number),
+            self._work_min(),
             race.distance_m if race else None,
             self.history.big_day,
             bool(PHASES[phase].workouts) and not aim.is_easy and self.coach.easy_share < 0.95,
@@ -323,6 +328,11 @@ class _Planner:
         eves = (s.date - DAY for s in self.own if s.is_race and s.priority != "C")
         return dict.fromkeys((day for day in eves if day in free), _SHAKE_OUT_MIN) | most
 
+    def _work_min(self) -> float:
+        """A missed week takes back more than a week's progress."""
+        steps = sum(-2 if w.phase == "return" else PHASES[w.phase].builds for w in self.earlier)
+        return _FIRST_WORK_MIN[self.choices.sport] * (1 + _WORK_GROWTH * max(1, steps + 1))
+
     def _workouts(self, phase: str, days: int, minutes: float) -> tuple[Workout, ...]:
         if self.rung <= len(RUN_WALK):
             return ()
@@ -335,6 +345,7 @@ class _Planner:
             and (not each.races_m or each.races_m[0] < (race_m or 0) <= each.races_m[1])
         ]
         room = sum(days >= n and minutes >= least for n, least in _ROOM_FOR_WORKOUTS)
+        room = min(room, 1) if self.earlier and self.earlier[-1].phase == "return" else room
         own = sum(
             is_demanding(s) and s.intensity != "long" and not (s.is_race and phase == "race")
             for day in self.dates

@@ -110,6 +110,17 @@ def test_a_cold_changes_the_week_under_way_and_its_past_days_stay(hai, draft, mo
     assert week(hai, 1) == changed != planned
 
 
+def test_a_backup_holds_the_programme_and_its_begun_weeks(hai, draft, tmp_path, monkeypatch):
+    set_clock(monkeypatch, MONDAY + timedelta(1))
+    first = week(hai, 1)
+    import_done(hai, tmp_path, [{"date": SUNDAY, "minutes": 120, "distance_m": 20_000}])
+    shown = hai("coach", "show").json
+    assert hai("backup", tmp_path / "b.zip").code == 0
+    monkeypatch.setenv("HAI_HOME", str(tmp_path / "new"))
+    assert hai("restore", tmp_path / "b.zip").code == 0
+    assert (week(hai, 1), hai("coach", "show").json) == (first, shown)
+
+
 def test_a_moved_session_still_adapts_and_goes_with_its_programme(hai, draft, monkeypatch):
     *_, long = week(hai, 4)
     saturday = str(date.fromisoformat(long["date"]) - timedelta(1))
