@@ -53,8 +53,9 @@ def test_import_a_log_name_a_race_accept_sleep_badly_and_see_the_week_adapt(
     page.set_viewport_size({"width": 360, "height": 700})
     page.goto("settings")
     page.locator("input[type=file]").set_input_files(runs_file(tmp_path, sunday))
-    with page.expect_navigation():
-        page.locator("#import button.primary").click()
+    page.locator("#import summary").click()
+    page.locator("#import").get_by_label("Units", exact=True).select_option("metric")
+    press("Import")
 
     page.goto("ahead")
     form = page.locator("#plan")
@@ -67,7 +68,7 @@ def test_import_a_log_name_a_race_accept_sleep_badly_and_see_the_week_adapt(
     for day in ("Sat", "Sun"):
         form.get_by_label(day).check()
     press("See the weeks")
-    expect(page.locator(".programme tr")).to_have_count(11)
+    expect(page.locator(".programme details")).to_have_count(10)
     expect(page.locator("polyline.fitness.planned")).to_have_count(1)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     press("Accept this programme")

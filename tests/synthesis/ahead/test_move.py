@@ -100,3 +100,15 @@ def test_no_move_breaks_its_conditions_or_is_made_twice(plan, away):
         assert all(plan.get(to + n, [None])[0] != "race" for n in (1, 2))
     answered = {move.id for move in made}
     assert answered.isdisjoint(move.id for move in found(sessions, spells, answered))
+
+
+def test_no_day_just_after_a_race_is_offered_though_the_race_is_not_on_record():
+    missed, race = session(-2, "hard", "missed"), session(-1, "race", "no_record")
+    assert [move.to_date for move in found([missed, race])] == [on(2)]
+
+
+def test_a_programmes_session_moves_within_its_week_and_is_never_made_up_for():
+    assert found([session(-1, "hard", "missed", source="coach")]) == []
+    saturday = session(0, "hard", ruled_out=True, source="coach")
+    assert [move.to_date for move in found([saturday])] == [on(1)]
+    assert [move.to_date for move in found([saturday, session(1, "easy")])] == [None]
