@@ -19,7 +19,7 @@ from health_assets.ledger.agent import refuse_agent
 from health_assets.ledger.submitter import Submitter
 from health_assets.pipeline.loop import run_stages
 from health_assets.pipeline.model import Run
-from health_assets.pipeline.refresh import fresh_store, refresh
+from health_assets.pipeline.refresh import fresh_store
 from health_assets.pipeline.stages import STAGES
 from health_assets.plans.coach import SPORTS, Ask, Outline
 from health_assets.settings.load import load_settings
@@ -114,8 +114,7 @@ def accept(home: Home, name: str) -> Outline:
         earlier = sum(kind == CHOSEN for kind, _ in programme.journaled(store))
         choices = replace(outline.choices, id=f"{name}@{earlier}" if earlier else name)
         chosen = programme.entry_of(by, CHOSEN, records.text_of(choices))
-        store.append(*_race_entry(store, by, choices.race), *_ended(store, by, by.day), chosen)
-        refresh(store)
+        store.append(*_race_entry(store, by, choices.race), chosen)
     return outline
 
 
@@ -125,16 +124,10 @@ def stop(home: Home) -> bool:
     with fresh_store(home) as store:
         if running := under_way(store):
             by, sport = Submitter(home, running.today), running.choices.sport
-            store.append(*_ended(store, by, _facts(store, sport, by.day).next_day(sport) - DAY))
+            last = _facts(store, sport, by.day).next_day(sport) - DAY
+            text = records.text_of(replace(running.choices, until=last))
+            store.append(programme.entry_of(by, CHOSEN, text))
     return running is not None
-
-
-def _ended(store: Store, by: Submitter, last: date) -> list[Entry]:
-    return [
-        programme.entry_of(by, CHOSEN, records.text_of(replace(choices, until=last)))
-        for choices, _ in records.programmes(programme.journaled(store))
-        if choices.until is None
-    ]
 
 
 def _race_entry(store: Store, by: Submitter, race: Session | None) -> list[Entry]:

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from datetime import date
 from math import inf
-from typing import Any
 
 from domains.steps.reading import race_distance_m
 from health_assets.ledger.submitter import Submitter
@@ -203,9 +202,9 @@ def _sport(name: str) -> str:
     return sport
 
 
-def _encoded(session: Session) -> dict[str, Any]:
+def _encoded(session: Session) -> dict[str, object]:
     return asdict(session) | {"date": session.date.isoformat()}
 
 
-def _decoded(data: dict[str, Any]) -> Session:
-    return Session.of(data | {"date": date.fromisoformat(data["date"])})
+def _decoded(data: dict[str, object]) -> Session:
+    return Session.of(data | {"date": date.fromisoformat(str(data["date"]))})

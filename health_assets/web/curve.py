@@ -1,11 +1,12 @@
 """Fitness and fatigue as lines in a 100 by 100 box, which the Ahead page stretches to fit."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
 
 _STEP = 10
+# A date, with that morning's fitness and fatigue.
+Morning = tuple[date, float | None, float | None]
 
 
 @dataclass(frozen=True)
@@ -21,13 +22,16 @@ class Curve:
     race_pct: float | None
 
 
-def curve(rows: Sequence[Mapping[str, Any]], today: date, race: date | None) -> Curve | None:
-    known = [row for row in rows if row["fitness"] is not None and row["fatigue"] is not None]
-    if len(known) < 2 or known[-1]["date"] <= today:
+def curve(mornings: Sequence[Morning], today: date, race: date | None) -> Curve | None:
+    known = {
+        day: {"fatigue": fatigue, "fitness": fitness}
+        for day, fitness, fatigue in mornings
+        if fitness is not None and fatigue is not None
+    }
+    if len(known) < 2 or max(known) <= today:
         return None
-    first: date = known[0]["date"]
-    last: date = known[-1]["date"]
-    steps = [int(row[name]) // _STEP for row in known for name in ("fitness", "fatigue")]
+    first, last = min(known), max(known)
+    steps = [int(value) // _STEP for values in known.values() for value in values.values()]
     bottom, top = min(steps) * _STEP, (max(steps) + 1) * _STEP
 
     def across(day: date) -> float:
@@ -35,9 +39,9 @@ def curve(rows: Sequence[Mapping[str, Any]], today: date, race: date | None) -> 
 
     lines = {
         (name, planned): " ".join(
-            f"{across(row['date'])},{100 * (top - row[name]) / (top - bottom):.2f}"
-            for row in known
-            if row["date"] == today or (row["date"] > today) == planned
+            f"{across(day)},{100 * (top - values[name]) / (top - bottom):.2f}"
+            for day, values in known.items()
+            if day == today or (day > today) == planned
         )
         for name in ("fatigue", "fitness")
         for planned in (False, True)

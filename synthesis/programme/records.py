@@ -1,12 +1,14 @@
 """Choices and begun weeks as the journal keeps them."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date
 from functools import cache
+from itertools import pairwise
 
 from pydantic import TypeAdapter
 
-from synthesis.programme.model import CHOSEN, Choices, Week
+from synthesis.programme.model import CHOSEN, DAY, Choices, Week
 
 
 @cache
@@ -22,7 +24,10 @@ def text_of(record: Choices | Week) -> str:
 
 
 def programmes(entries: Iterable[tuple[str, str]]) -> list[tuple[Choices, dict[date, Week]]]:
-    """From each entry's kind and JSON, oldest first. A later entry replaces an earlier one."""
+    """From each entry's kind and JSON, oldest first. A later entry replaces an earlier one.
+
+    A programme ends when the next one starts, so only the last can be under way.
+    """
     chosen: dict[str, Choices] = {}
     begun: dict[str, dict[date, Week]] = {}
     for kind, text in entries:
@@ -32,4 +37,9 @@ def programmes(entries: Iterable[tuple[str, str]]) -> list[tuple[Choices, dict[d
         else:
             week = _adapters()[1].validate_json(text)
             begun.setdefault(week.programme, {})[week.start] = week
-    return [(choices, begun.get(name, {})) for name, choices in chosen.items()]
+    found = list(chosen.values())
+    ended = (
+        replace(old, until=min(old.until or date.max, new.start - DAY))
+        for old, new in pairwise(found)
+    )
+    return [(choices, begun.get(choices.id, {})) for choices in (*ended, *found[-1:])]

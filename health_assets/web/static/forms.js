@@ -23,7 +23,7 @@ function isChanged(field) {
 
 function keepUnsent() {
   const kept = JSON.parse(sessionStorage.getItem(UNSENT) ?? "{}");
-  for (const form of document.querySelectorAll("form[method=post]")) {
+  for (const form of document.querySelectorAll("form[method=post]:not([data-saves-nothing])")) {
     // A refused form came back with what was typed as its defaults, which only `was` sees through.
     const refused = form.querySelector(".error");
     const fields = [...form.querySelectorAll(TYPED)].filter((field) => (refused && !wasOf(field)) || isChanged(field));

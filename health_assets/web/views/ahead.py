@@ -37,11 +37,11 @@ def show(visit: Visit) -> Response:
         found = ahead.ahead(store, min(7 * weeks + 6 - today.weekday() + 1, MAX_DAYS_AWAY))
         last = max(found.days[-1].date, found.race.date if found.race else today)
         end = found.race.date if found.race and found.race.date > today + timedelta(7) else last
-        rows = store.rows(
+        rows = store.db.execute(
             "SELECT date, fitness, fatigue FROM snapshot WHERE date >= ? AND date < ? UNION ALL "
             "SELECT date, fitness, fatigue FROM ahead WHERE date <= ? ORDER BY date",
-            *(today - _CURVE_BACK, today, end),
-        )
+            [today - _CURVE_BACK, today, end],
+        ).fetchall()
         main_sport = store.value("SELECT endurance_sport FROM snapshot WHERE date = ?", today)
         outline = coach.under_way(store)
     by_week = groupby(found.days, lambda day: monday_of(day.date))

@@ -55,9 +55,11 @@ def draft(visit: Visit) -> Response:
                 today, race = outline.today, outline.choices.race
                 last = race.date if race else outline.weeks[-1].start + timedelta(days=7)
                 query = "SELECT date, fitness, fatigue FROM snapshot WHERE date >= ? AND date < ?"
-                rows = store.rows(f"{query} ORDER BY date", today - _CURVE_BACK, today)
+                rows = store.db.execute(
+                    f"{query} ORDER BY 1", [today - _CURVE_BACK, today]
+                ).fetchall()
                 coming = coach.projected(store, outline).select("date", "fitness", "fatigue")
-            rows += coming.head((last - today).days + 1).to_dicts()
+            rows += coming.head((last - today).days + 1).rows()
             drawn = curve(rows, today, race.date if race else None)
     except InputError as error:
         message = error.message[:1].upper() + error.message[1:]

@@ -110,6 +110,15 @@ def test_a_cold_changes_the_week_under_way_and_its_past_days_stay(hai, draft, mo
     assert week(hai, 1) == changed != planned
 
 
+def test_a_new_programme_takes_over_from_tomorrow(hai, draft, monkeypatch):
+    tuesday, *_ = week(hai, 1)
+    set_clock(monkeypatch, MONDAY + timedelta(1))
+    hai("coach", "accept", hai("coach", "draft", "--days", "wed,sat").json["id"])
+    today, *usual = week(hai, 1)
+    assert (today, {each["title"] for each in usual} - {"Long run"}) == (tuesday, {"Easy run"})
+    assert [each["date"] for each in week(hai, 2)] == ["2026-03-11", "2026-03-14"]
+
+
 def test_a_backup_holds_the_programme_and_its_begun_weeks(hai, draft, tmp_path, monkeypatch):
     set_clock(monkeypatch, MONDAY + timedelta(1))
     first = week(hai, 1)

@@ -108,6 +108,18 @@ def test_a_moved_session_is_on_one_day(hai, lived_in, killed, today):
     assert seen == set(days)
 
 
+def test_a_programme_is_accepted_with_its_race_or_not_at_all(hai, lived_in, killed):
+    name = hai("coach", "draft", "--race", "10k").json["id"]
+    before, seen = held(lived_in), set()
+    for changed in killed("coach", "accept", name).each():
+        assert_sound(lived_in, before)
+        if "journal/journal.jsonl" in changed:
+            shown = hai("coach", "show").json
+            assert shown["id"] is None or shown["race"]["distance_m"] == 10000
+            seen.add(shown["id"])
+    assert name in seen
+
+
 def test_a_switch_that_is_turned_off(hai, lived_in, killed):
     seen = set()
     for _ in killed("share", "set", "hrv", "off").each():
