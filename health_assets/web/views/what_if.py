@@ -11,7 +11,7 @@ from domains.catalogue import ACTION_WORDS
 from domains.signals.declared import SIGNALS
 from health_assets.reports.audit import audit_home
 from health_assets.reports.audit.report import SMALL_COUNT, Audit
-from health_assets.reports.replay import ActionChange, Replay, VerdictChange, replay
+from health_assets.reports.replay import ActionChange, DayChange, Replay, replay
 from health_assets.settings.edit import change
 from health_assets.settings.load import Table, load_settings
 from health_assets.settings.model import Settings
@@ -25,7 +25,7 @@ _DAYS_LISTED = 30
 
 @dataclass
 class ChangedDay:
-    verdict: VerdictChange | None = None
+    verdict: DayChange | None = None
     actions: list[ActionChange] = field(default_factory=list)
 
 
