@@ -72,7 +72,7 @@ def _read_sets(member: Member, context: Context) -> Iterator[Record]:
 
 
 def _running(day: date, rows: list[Item]) -> Iterator[Record]:
-    """As day totals. With no time of day, a workout could not be matched with a watch's copy."""
+    """Gives a day's totals, since a run with no time of day cannot be matched with a watch's."""
     distances_m, durations_s = [], []
     for row in rows:
         distance_m = _distance_m(row.get("distance"), row.get("distance_unit") or "")

@@ -114,7 +114,7 @@ def utc_at_offset(moment: datetime, offset: timedelta | None, home: tzinfo) -> d
 
 
 def offset_of(written: object) -> timedelta | None:
-    """From "UTC-0300", "+05:30" or "Z"."""
+    """Reads an offset from UTC, written as "UTC-0300", "+05:30" or "Z"."""
     text = written.removeprefix("UTC") if isinstance(written, str) else ""
     moment = as_moment(f"2000-01-01T00:00{text}") if text[:1] in ("+", "-", "Z") else None
     return moment.utcoffset() if moment else None

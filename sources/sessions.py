@@ -97,7 +97,7 @@ class Session:
 
     @property
     def session_type(self) -> str:
-        """As `planned_session_type` has it."""
+        """The session's name among the values of `planned_session_type`."""
         if self.sport == REST:
             return REST
         if self.sport == "strength" and not self.is_race:

@@ -100,7 +100,7 @@ def _opening(keys: tuple[str, ...], elapsed: int) -> dict[str, int]:
 
 
 def _after_metres(keys: tuple[str, ...], metres: int) -> dict[str, int]:
-    """Each is taken only if its heading, or a later one, shows that nothing has moved."""
+    """Places the columns after the distance, each only if a heading shows it has not moved."""
     places = {"metres": metres, "moving": metres + _MOVING_AT}
     hr, power, effort = (metres + n for n in (_MEAN_HR_AT, _POWER_AT, _EFFORT_AT))
     hearts = [n for n in range(metres, len(keys)) if _HEART.search(keys[n])]

@@ -22,7 +22,7 @@ def steps_series(sessions: Iterable[Steps]) -> pl.Series:
 
 
 def zones_on(zones: pl.DataFrame, day: date) -> Zones:
-    """From the `zones` table, with that day's workouts. A day ahead gets the latest row."""
+    """Reads a day's zones, which count that day's workouts. A day ahead gets the latest row."""
     known = zones.filter(pl.col("date") <= day).sort("date").tail(1)
     if known.is_empty():
         return Zones()
@@ -30,7 +30,7 @@ def zones_on(zones: pl.DataFrame, day: date) -> Zones:
 
 
 def zones_of(bands: list[Any] | None, predictions: list[Any] | None) -> Zones:
-    """From one row of the `zones` table."""
+    """Builds the zones from the two lists in a row of the `zones` table."""
     return Zones(
         tuple(Band(**band) for band in bands or ()),
         tuple(Prediction(**each) for each in predictions or ()),

@@ -58,7 +58,7 @@ def _with(own: Sequence[Exercise]) -> Catalogue:
 
 
 def catalogue_at(home: Home) -> Catalogue:
-    """Leaves a missing home missing."""
+    """Reads the catalogue without creating a home that does not exist yet."""
     if not home.exists():
         return bundled()
     with open_store(home) as store:

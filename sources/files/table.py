@@ -134,7 +134,7 @@ def _top_keys(head: bytes) -> frozenset[str]:
 
 
 def _places(column: Column, header: Line) -> list[int]:
-    """More than one, if the header names the column twice."""
+    """Finds where the header names the column, which may be in more than one place."""
     if column.place is not None:
         return [column.place]
     for name in column.names:
@@ -181,7 +181,7 @@ def _folded(row: list[str], surplus: int, place: int) -> list[str]:
 
 
 def _whole(rows: list[_Row], content: str, header: Line, notes: list[Note]) -> list[_Row]:
-    """Less the rows whose cells have slipped, and a last row that was cut off."""
+    """Leaves out the rows whose cells have slipped, and a last row that was cut off."""
     width = len(header.cells)
     widths = Counter(row.width for row in rows)
     usual = max(width, widths.most_common(1)[0][0]) if rows else width

@@ -37,7 +37,7 @@ class Family:
     workouts: dict[datetime, Workout] = field(default_factory=dict)
 
     def add_steps(self, minutes: Iterable[tuple[str, datetime, float]]) -> None:
-        """One file's."""
+        """Adds one file's steps. Where files overlap, a quarter hour keeps the higher count."""
         quarters: dict[tuple[str, datetime], float] = defaultdict(float)
         for device, utc, count in minutes:
             quarters[device, utc.replace(minute=utc.minute // 15 * 15, second=0)] += count

@@ -112,7 +112,7 @@ def _zones_of(index: int, zones: Sequence[Item]) -> list[Item]:
 
 
 def _zone_times(session: Item, zones: Sequence[Item]) -> tuple[float, ...]:
-    """From a message of their own, or else from the session's."""
+    """Gives the seconds in each zone, from a message on zones or else from the session's."""
     listed = (message.get("time_in_hr_zone") for message in (*zones, session))
     # All zero means that no heart rate was measured.
     return next((seconds for seconds in listed if isinstance(seconds, tuple) and any(seconds)), ())

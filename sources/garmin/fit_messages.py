@@ -25,7 +25,7 @@ def is_fit(head: bytes) -> bool:
 
 
 def file_type(head: bytes) -> int | None:
-    """As the file's first message gives it, if it does."""
+    """Reads the file's type from its first message, if that states one."""
     with suppress(LookupError, StopIteration, ValueError):
         frames = _frames(head, len(head))
         (number, definition), (_, data) = next(frames), next(frames)

@@ -9,7 +9,7 @@ _MAX_LEGS = 50
 
 
 def with_legs(listed: list[Any], details: Callable[[int], Any] = lambda _: None) -> Iterator[Any]:
-    """Activities, with each such event's legs in its place. It stays if they cannot be had."""
+    """Replaces each multisport event with its legs, unless they cannot be fetched."""
     has_legs_listed = {Item(activity).number("parentId") for activity in listed} - {None}
     for activity in listed:
         event = Item(activity)

@@ -42,7 +42,7 @@ def sleep(reply: Any) -> Iterator[Record]:
 
 
 def _local(item: Item, utc: datetime) -> datetime | None:
-    """In the offset of the night's nearer end: the clocks may change between the two."""
+    """Gives local time by the offset of the night's nearer end, as the clocks may change."""
     ends = [
         (abs(gmt - utc), local - gmt)
         for end in ("Start", "End")

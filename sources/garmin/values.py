@@ -51,7 +51,7 @@ def moment(value: object) -> datetime | None:
 
 
 def day(item: Item, values: Mapping[str, Value | None], *date_path: str) -> Iterator[Record]:
-    """Nothing for a record without values, which need not be dated."""
+    """Gives the values as a day. A record without values gives nothing, and needs no date."""
     if all(value is None for value in values.values()):
         return
     path = date_path or ("calendarDate",)

@@ -58,7 +58,7 @@ _ACTIVITIES = Layout(
 
 
 def _is_a_few_columns(member: Member) -> bool:
-    """Spelled as the API spells them, and with no column that only a person would have added."""
+    """Whether it has the API's spellings, and no column that only a person would have added."""
     header = _FEW_COLUMNS.header(member)
     is_spelled = header is not None and not set(_FEW_COLUMNS.one_of).isdisjoint(header.cells)
     return is_spelled and vendors(_FEW_COLUMNS, also=("soreness", "hydration_l"))(member)

@@ -55,7 +55,7 @@ def fetch(service: HttpService, tokens: Tokens, spans: Sequence[Span]) -> Iterat
 
 
 def _days(client: "_Client", span: Span) -> Iterator[Answer]:
-    """One answer, so that a reading which Oura no longer has is dropped."""
+    """Gives all daily data in one answer, so that a reading Oura no longer has is dropped."""
     records: list[Record] = []
     try:
         for name in COLLECTIONS:
