@@ -10,7 +10,7 @@ from domains.wording import counted
 from health_assets.store.database import Store
 from health_assets.store.journal import Entry
 
-# One answer stands for "Do you feel better for it?" and for "Was setting it aside right?".
+# One answer stands for "Do you feel better for it?" and, after an override, "Did you feel fine?".
 _RESULTS = {
     "followed_improved": "followed, and it went well",
     "followed_no_change": "followed, and it did not help",

@@ -82,8 +82,8 @@ def follow_up(plan: Plan, item: Recommendation) -> str:
         if offered := offers_on(plan):
             return _offer_question(plan, {offer.goal: offer for offer in offered})
         return (
-            f"What are your daily targets? `hai config set {_TARGETS}.calorie_target_kcal KCAL`, "
-            "and the same for `protein_target_g`."
+            f"What are your daily targets? `hai config set {_TARGETS}.calorie_target_kcal KCAL` "
+            f"and `hai config set {_TARGETS}.protein_target_g GRAMS`"
         )
     if domain == "nutrition" and known.nutrition_part_logged:
         return "Yesterday's diary looks unfinished. What was the total? `hai intake nutrition`"

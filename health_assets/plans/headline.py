@@ -49,10 +49,13 @@ def bare(plan: Plan) -> str:
 def session_lines(plan: Plan) -> list[str]:
     """What the headline leaves out of the day's sessions."""
     lines = [line for row in plan.sessions for line in session.details(row, plan.units)]
-    if plan.verdict != "no_call" or not plan.sessions:
-        return lines
+    return [*if_well(plan), *lines]
+
+
+def if_well(plan: Plan) -> list[str]:
+    """The sessions of a day with no call, whose headline names none."""
     what = "; and ".join(session.to_do(row, plan.units) for row in plan.sessions)
-    return [f"If you feel well: {what}.", *lines]
+    return [f"If you feel well: {what}."] if what and plan.verdict == "no_call" else []
 
 
 def _with_its_change(row: Advised, plan: Plan) -> str:
@@ -138,4 +141,4 @@ def _missing(plan: Plan) -> str:
         return "Your check-in is here, but no reading from last night."
     lacks = "is no reading from last night"
     lacks = lacks if plan.readings.sleep_hours is None else "are too few readings"
-    return f"There {lacks}, and no check-in. For a call now, check in: {CHECK_IN}"
+    return f"There {lacks}, and no check-in. For a call now, say how you feel: {CHECK_IN}"

@@ -59,7 +59,7 @@ def with_ids(home: Home, plan: Plan, earlier: Sequence[Plan], user_id: str) -> P
 def _question(plan: Plan, item: Recommendation) -> str:
     if plan.overrides and item.domain in ("recovery", plan.voting_sport):
         causes = " and ".join(dict.fromkeys(name_of(override.cause) for override in plan.overrides))
-        return f"You overrode the {causes} alarm. How did it go, and was that the right call?"
+        return f"You overrode the {causes} alarm. Did you feel fine afterwards?"
     if item.action == DEFER:
         return f"There was too little data on {item.domain}. Is there anything to add?"
     if item.action == ESCALATE:

@@ -28,7 +28,7 @@ _TITLES = {
     "stress-elevated-caps-confidence": "High stress: a less sure plan",
     "training-intensity-bumps-protein": "Hard session: more protein",
     "too-little-data-defers": "Not enough data yet",
-    "new-history-allows-cautious-advice": "New to this sport: cautious advice",
+    "new-history-allows-cautious-advice": "Little history: cautious advice",
     "thin-data-caps-confidence": "Some data missing: a less sure plan",
     "unknown-lift-caps-confidence": "Unknown lift: a less sure plan",
     "resting-hr-spike-escalates": "Resting heart rate high for days",
@@ -172,8 +172,8 @@ def _performed(traced: Trace, item: Recommendation) -> str | None:
     if outcome is None:
         return None
     felt: dict[object, str] = {True: ", felt better", False: ", no better"}
-    if traced.plan.overrides and item.domain == "recovery":
-        felt = {True: "; setting the alarm aside was right", False: "; setting it aside was wrong"}
+    if traced.plan.overrides:
+        felt = {True: ", felt fine after the override", False: ", not fine after the override"}
     followed = "Followed" if outcome.data.get("followed_recommendation") else "Not followed"
     relinked = " (re-linked)" if outcome.data.get("re_linked_from_recommendation_id") else ""
     return followed + felt.get(outcome.data.get("self_reported_improvement"), "") + relinked

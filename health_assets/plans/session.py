@@ -61,11 +61,14 @@ def own_title(row: Advised) -> str | None:
     return None if row.title.lower() == plain else row.title
 
 
+def title_line(row: Advised) -> str | None:
+    title = own_title(row)
+    return title and (f"“{title}”." if row.change == "as_planned" else f"You planned “{title}”.")
+
+
 def details(row: Advised, units: Units) -> list[str]:
     """The lines under the headline: the title, what surrounds the work, and the lifts."""
-    title = own_title(row)
-    planned = title and (f"“{title}”." if row.change == "as_planned" else f"You planned “{title}”.")
-    first = " ".join(filter(None, (planned, outline(row.steps, row.sport, units))))
+    first = " ".join(filter(None, (title_line(row), outline(row.steps, row.sport, units))))
     return [line for line in (first, *(lift.words(mass(units)) for lift in row.lifts)) if line]
 
 

@@ -27,6 +27,7 @@ VIEWS = (
     ("POST", "/check-in", "today.check_in"),
     ("POST", "/review", "today.review"),
     ("POST", "/override", "today.override"),
+    ("POST", "/sleep", "entries.correct_sleep"),
     ("POST", "/status", "entries.record_status"),
     ("POST", "/undo", "entries.take_back"),
     ("POST", "/sync", "today.sync"),

@@ -10,30 +10,34 @@ from markupsafe import Markup, escape
 
 from domains import wording
 from domains.signals.declared import SIGNALS
+from health_assets.plans import session
 from health_assets.plans.account import VERDICT_WORDS
 from health_assets.plans.alarms import name_of
+from health_assets.plans.headline import if_well
 
 UNKNOWN = "–"
 OPERATOR_WORDS = {"<": "under", "<=": "at most", ">": "over", ">=": "at least"}
-_COMMAND = re.compile(r"`(hai [^`]*)`")
+ENDINGS = {"unwell": "Well again", "injured": "Healed", "travelling": "Back home"}
+_COMMAND = re.compile(r"`hai ([^`]*)`")
+# A command, the address of the control that does the same, and that control's name.
 _CONTROLS = {
-    r"intake (readiness|stress|note)[^`]*": ("/#check-in", "the check-in form"),
-    r"intake log --set (\w+)=\w+": (r"/log?date={day}#\1", "the Log page"),
-    r"intake log": ("/log?date={day}", "the Log page"),
-    r"config set [\w.]+_target_kcal KCAL`, and the same for `\w+": (
-        "/settings#targets",
-        "“Daily targets” in Settings",
-    ),
-    r"config set KEY VALUE": ("/settings#targets", "“Daily targets”"),
-    r"rules audit": ("/what-if#audit", "“What if”"),
-    r"report --to [\d-]+": ("/trends?days=all", "“All”"),
-    r"intake status (well|[^`]* --end)": ("/#status-card", "the button beside your status"),
-    r"intake nutrition": ("/log?date={yesterday}", "the Log page"),
-    r"today --as-of ([\d-]+)": (r"/day?date=\1", "“A day”"),
-    r"daily": ("/#sync", "“Sync and plan”"),
-    r"import( FILE)?": ("/settings#import", "“Import a file”"),
-    r"(weight|targets accept \w+)": ("/trends", "the Trends page"),
-    r"(ahead|calendar accept [^`]*)": ("/ahead", "the Ahead page"),
+    r"intake (readiness|stress|note).*": ("/#check-in", "Check in"),
+    r"intake log --set sleep_hours=\w+": ("/#sleep_hours", "Correct your sleep"),
+    r"intake log --set (\w+)=\w+": (r"/log?date={day}#\1", "Correct a reading"),
+    r"intake log": ("/log?date={day}", "Log"),
+    r"intake nutrition": ("/log?date={yesterday}", "Log"),
+    r"config set [\w.]+\.calorie_target_kcal \w+": ("/settings#targets", "Energy target"),
+    r"config set [\w.]+\.protein_target_g \w+": ("/settings#targets", "Protein target"),
+    r"config set KEY VALUE": ("/settings#targets", "Daily targets"),
+    r"rules audit": ("/what-if#audit", "What if"),
+    r"report --to [\d-]+": ("/trends?days=all", "All"),
+    **{f"intake status {name} --end": ("/#status-card", end) for name, end in ENDINGS.items()},
+    r"intake status \w+": ("/#status", "Your status"),
+    r"today --as-of ([\d-]+)": (r"/day?date=\1", "A day"),
+    r"daily": ("/#sync", "Sync and plan"),
+    r"import( FILE)?": ("/settings#import", "Import a file"),
+    r"weight|targets accept \w+": ("/trends#food", "Trends"),
+    r"ahead|calendar accept .*": ("/ahead", "Ahead"),
 }
 _SESSION_WORDS = {
     "easy_z2": "Easy, in zone 2",
@@ -100,16 +104,22 @@ def _plain(value: object) -> object:
 
 
 @pass_context
-def _prose(context: Context, text: str) -> Markup:
-    """The terminal's words, with the page's own control in place of each command that has one."""
-    html, day = str(escape(text)), context.get("day")
+def prose(context: Context, text: str) -> Markup:
+    """The terminal's words, with a control's name in place of each command that has one.
+
+    A name stands wherever a command can, so the words around it are never read or changed.
+    """
+    day = context.get("day")
     days = {"day": day or "", "yesterday": day - timedelta(1) if day else ""}
-    for command, (path, label) in _CONTROLS.items():
-        link = f'<a href="{escape(context["base"])}{path.format(**days)}">{label}</a>'
-        # A command can stand alone after a question or a colon, and a link's words cannot.
-        for before, told in ((r"\? ", f"? Use {link}"), (": ", f": use {link}"), ("", link)):
-            html = re.sub(f"{before}`hai {command}`", told, html)
-    return Markup(_COMMAND.sub(r"<code>\1</code>", html))
+
+    def control(command: re.Match[str]) -> str:
+        for pattern, (path, name) in _CONTROLS.items():
+            if found := re.fullmatch(pattern, command[1]):
+                address = escape(context["base"]) + found.expand(path.format(**days))
+                return f'<a href="{address}">“{name}”</a>'
+        return f"<code>hai {command[1]}</code>"
+
+    return Markup(_COMMAND.sub(control, str(escape(text))))
 
 
 @cache
@@ -122,14 +132,16 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.globals |= {"VERDICT_WORDS": VERDICT_WORDS, "OPERATOR_WORDS": OPERATOR_WORDS}
+    environment.globals |= {"ENDINGS": ENDINGS, "if_well": if_well, "session": session}
     environment.policies["json.dumps_kwargs"] = {"default": _plain, "separators": (",", ":")}
     environment.filters |= {
         "number": number,
         "words": words,
+        "hours": wording.hours,
         "reads": _reads,
         "in_words": _in_words,
         "short_date": short_date,
-        "prose": _prose,
+        "prose": prose,
         "alarm_name": name_of,
         "field_words": wording.field_words,
         "session_words": lambda token: _SESSION_WORDS.get(token) or words(token),

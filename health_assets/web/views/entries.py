@@ -1,4 +1,4 @@
-"""Today's last card: being unwell, injured or away, and taking back what was entered."""
+"""Today's last card: a status, a corrected night, and taking back what was entered."""
 
 from datetime import date
 from typing import cast
@@ -6,9 +6,9 @@ from typing import cast
 from starlette.responses import Response
 
 from health_assets.actions.issue import issue
-from health_assets.ledger import intakes, status, undo
+from health_assets.ledger import status, undo
 from health_assets.ledger.submitter import Submitter
-from health_assets.web.views.today import show, shown_day
+from health_assets.web.views.today import checked, record_sleep, show, shown_day
 from health_assets.web.visit import Visit
 from sources.errors import NotFoundError
 from sources.status import STATUSES, Status
@@ -30,12 +30,21 @@ def record_status(visit: Visit) -> Response:
     return _planned_again(visit, day)
 
 
+def correct_sleep(visit: Visit) -> Response:
+    day, slept = shown_day(visit, "sleep_hours"), checked(visit, "sleep_hours")
+    if not (visit.text("sleep_hours") or visit.text("was.sleep_hours")):
+        visit.errors["sleep_hours"] = "Give the hours that you slept, as 7.5 or 7:30."
+    if not visit.errors and visit.changed("sleep_hours"):
+        record_sleep(Submitter(visit.home, day), slept)
+    return _planned_again(visit, day)
+
+
 def take_back(visit: Visit) -> Response:
     day, kind = shown_day(visit, "entered"), visit.text("kind")
     if not visit.errors:
         try:
             if kind == "log":  # the day's other values stay
-                intakes.record_log(Submitter(visit.home, day), {"sleep_hours": ""})
+                record_sleep(Submitter(visit.home, day), None)
             else:
                 take = undo.withdraw_override if kind == "override" else undo.undo
                 take(visit.home, visit.text("submission_id") or "none")

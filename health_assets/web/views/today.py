@@ -1,5 +1,6 @@
 """Today: the plan, the check-in, and yesterday's review."""
 
+from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
@@ -37,105 +38,92 @@ _SPORTS = ("running", "strength")
 _ANSWERS = ("followed_recommendation", "self_reported_improvement")
 _NOT_ANSWERS = ("recommendation_id", "review_event_id", "recorded_at", "re_link")
 _REQUIRED = ("soreness", "energy")
+_SESSION = "planned_session_type"
 # The usual names of sessions give no sport, so each of the person's own is offered by name.
 _OWN_SPORTS = "SELECT DISTINCT sport FROM workouts WHERE date > ? AND sport IN ? ORDER BY sport"
 _EFFORTS = ("easy", "moderate", "hard", "long")
-_OPTIONAL = ("planned_session_type", "manual_stress_score", "sleep_hours")
+_RECENT = (
+    f"SELECT {', '.join(vitals.COLUMNS)} FROM snapshot WHERE date BETWEEN ? AND ? ORDER BY date"
+)
+
+
+@dataclass(frozen=True)
+class Review:
+    """Yesterday's plan. `as_advised` is whether the workouts show it followed, if they can tell."""
+
+    plan: Plan
+    trained: str | None
+    as_advised: bool | None
+    overrides: list[Entry]
+    outcomes: dict[str, dict[str, object]]
+    sports: dict[str, str]
 
 
 def show(visit: Visit, faults: tuple[str, ...] = ()) -> Response:
     today = clock.today(visit.home)
-    yesterday = today - timedelta(1)
     with fresh_store(visit.home) as store:
         account = account_for(store, today)
-        recent = store.rows(
-            f"SELECT {', '.join(vitals.COLUMNS)} FROM snapshot WHERE date BETWEEN ? AND ? "
-            "ORDER BY date",
-            today - timedelta(vitals.DAYS),
-            today,
+        checked_in = _values(store, "readiness", today)
+        slept = _values(store, "log", today).get("sleep_hours")
+        own = store.rows(_OWN_SPORTS, today - timedelta(28), list(ENDURANCE_SPORTS))
+        return visit.page(
+            "today",
+            account=account,
+            # A sync that has just failed is told once, as the error.
+            notices=[n for n in account.notices if not n.endswith(faults)],
+            today=today,
+            day=today,
+            corrected=number(slept, 2) if slept else "",
+            long_date=long_date(today),
+            newest=store.value("SELECT max(last_reading_date) FROM snapshot"),
+            vitals=vitals.vitals(store.rows(_RECENT, today - timedelta(vitals.DAYS), today)),
+            checked_in=bool(checked_in),
+            held=checked_in | _values(store, "stress", today),
+            levels=LEVELS,
+            sessions=[*SESSION_TYPES, *(f"{e} {row['sport']}" for row in own for e in _EFFORTS)],
+            review=_review_of(store, today - timedelta(1)),
+            spells=status.standing(store, today),
+            spell_words=partial(status.in_words, day=partial(short_date, year=False)),
+            entered=_entered(store, today),
+            sports={"": "Every hard session"} | {s: s.capitalize() for s in get_args(Sport)},
         )
-        newest = store.value("SELECT max(last_reading_date) FROM snapshot")
-        checked_in = _held(store, "readiness", today).get("values", {})
-        stress = _held(store, "stress", today).get("values", {})
-        trained = done_between(store, yesterday, yesterday).of_a_day()
-        own = store.db.execute(
-            _OWN_SPORTS, [today - timedelta(28), list(ENDURANCE_SPORTS)]
-        ).fetchall()
-        earlier, outcomes = issued_plan(store, yesterday), _outcomes(store, yesterday)
-        as_advised = followed_on(store, yesterday) if earlier and not outcomes else None
-        spells = status.standing(store, today)
-        set_aside = [e.data for e in store.entries(overrides.KIND, yesterday, yesterday)]
-        entered = _entered(store, today)
-        slept = _held(store, "log", today).get("values", {}).get("sleep_hours")
-    return visit.page(
-        "today",
-        account=account,
-        # A sync that has just failed is told once, as the error.
-        notices=[n for n in account.notices if not n.endswith(faults)],
-        today=today,
-        day=today,
-        corrected=number(slept, 2) if slept else "",
-        long_date=long_date(today),
-        newest=newest,
-        vitals=vitals.vitals(recent),
-        checked_in=bool(checked_in),
-        held=checked_in | stress,
-        levels=LEVELS,
-        sessions=[
-            *SESSION_TYPES,
-            *(f"{effort} {sport}" for (sport,) in own for effort in _EFFORTS),
-        ],
-        trained=trained,
-        as_advised=as_advised,
-        earlier=earlier if earlier and earlier.of(_REVIEWED) else None,
-        outcomes=outcomes,
-        set_aside=set_aside,
-        reviewed_sports=_sports(earlier) if earlier else {},
-        spells=spells,
-        spell_words=partial(status.in_words, day=partial(short_date, year=False)),
-        entered=entered,
-        sports={"": "Every hard session"} | {name: name.capitalize() for name in get_args(Sport)},
-    )
 
 
 def check_in(visit: Visit) -> Response:
     """Nothing is recorded unless every field is right."""
-    day, values = shown_day(visit, "check_in"), _checked(visit)
-    by = Submitter(visit.home, day)
-    note, tags = visit.text("note"), comma_list(visit.text("tags"))
-    if (note or tags) and not visit.errors:
-        try:
-            intakes.record_note(by, note or ", ".join(tags), tags)
-        except InputError as error:
-            visit.errors["tags" if error.invariant == "tags" else "note"] = error.message
+    by = Submitter(visit.home, shown_day(visit, "check_in"))
+    said = {name: visit.text(name) for name in (*_REQUIRED, _SESSION)}
+    own_words = visit.text("own_session")
+    visit.errors.update({name: "Choose one." for name in _REQUIRED if not said[name]})
+    for name, text in (*said.items(), ("own_session", own_words)):
+        if text and (problem := FIELDS.get(name, FIELDS[_SESSION]).problem(text)):
+            visit.errors[name] = f"This {problem}."
+    score, slept = checked(visit, "manual_stress_score"), checked(visit, "sleep_hours")
+    _record_note(visit, by)
     if visit.errors:
         return show(visit)
     with open_store(visit.home) as store:
-        readiness, stress = _held(store, "readiness", day), _held(store, "stress", day)
+        now, stress = _values(store, "readiness", by.day), store.entries("stress", by.day, by.day)
     # An answer left as it was shown does not undo one given elsewhere since.
-    now = readiness.get("values", {})
-    for name in (*_REQUIRED, "planned_session_type") if now else ():
-        if visit.has(name) and not visit.changed(name):
-            values[name] = now.get(name)
-    goal = now.get("active_goal")
-    soreness, energy = (values[name] for name in _REQUIRED)
-    session = values.get("planned_session_type")
-    intakes.record_readiness(by, soreness, energy, session, goal)
-    score = visit.changed("manual_stress_score") and values.get("manual_stress_score")
-    if score and score != stress.get("values", {}).get("manual_stress_score"):
-        intakes.record_stress(by, int(score), stress.get("tags", ()))
-    # A field left as it was shown says nothing, even if the night was corrected elsewhere since.
+    said |= {n: now.get(n, "") for n in said if now and visit.has(n) and not visit.changed(n)}
+    session, goal = own_words or said[_SESSION] or None, now.get("active_goal")
+    intakes.record_readiness(by, said["soreness"], said["energy"], session, goal)
+    if score and visit.changed("manual_stress_score"):
+        intakes.record_stress(by, int(score), stress[-1].data.get("tags", ()) if stress else ())
     if visit.text("sleep_hours") != visit.text("shown_sleep"):
-        slept = values.get("sleep_hours")
-        intakes.record_log(by, {"sleep_hours": str(round(slept, 2)) if slept else ""})
+        record_sleep(by, slept)
     try:
-        hint = issue(visit.home, day).gate.hint
+        hint = issue(visit.home, by.day).gate.hint
     except InputError as error:
         hint = error.message
     if hint:
         visit.errors["check_in"] = f"Your check-in is recorded. {hint}"
-        return show(visit)
-    return visit.go_to("/?done=check-in")
+    return show(visit) if hint else visit.go_to("/?done=check-in")
+
+
+def record_sleep(by: Submitter, hours: float | None) -> None:
+    """With no hours, the correction is taken back."""
+    intakes.record_log(by, {"sleep_hours": str(round(hours, 2)) if hours else ""})
 
 
 def review(visit: Visit) -> Response:
@@ -194,29 +182,39 @@ def shown_day(visit: Visit, form: str) -> date:
     return today
 
 
-def _checked(visit: Visit) -> dict[str, Any]:
-    values: dict[str, Any] = {}
-    for name in (*_REQUIRED, *_OPTIONAL):
-        text = visit.text(name)
-        if not text:
-            visit.errors.update({name: "Choose one."} if name in _REQUIRED else {})
-            continue
-        values[name] = text if FIELDS[name].kind == "text" else visit.number(name, FIELDS[name])
-        if name in visit.errors:
-            continue
-        if problem := FIELDS[name].problem(values[name]):
-            visit.errors[name] = f"This {problem}."
-        elif values[name] == 0 and FIELDS[name].zero_is_unknown:
-            visit.errors[name] = "This must be above 0."
-    return values
+def checked(visit: Visit, name: str) -> float | None:
+    """The number typed in a field, if any. What is wrong with it is noted as the field's error."""
+    value = visit.number(name, FIELDS[name])
+    if value is not None and (problem := FIELDS[name].problem(value)):
+        visit.errors[name] = f"This {problem}."
+    elif value == 0 and FIELDS[name].zero_is_unknown:
+        visit.errors[name] = "This must be above 0."
+    return value
 
 
-def _held(store: Store, kind: str, day: date) -> dict[str, Any]:
+def _record_note(visit: Visit, by: Submitter) -> None:
+    note, tags = visit.text("note"), comma_list(visit.text("tags"))
+    if (note or tags) and not visit.errors:
+        try:
+            intakes.record_note(by, note or ", ".join(tags), tags)
+        except InputError as error:
+            visit.errors["tags" if error.invariant == "tags" else "note"] = error.message
+
+
+def _values(store: Store, kind: str, day: date) -> dict[str, Any]:
     entries = store.entries(kind, day, day)
-    return entries[-1].data if entries else {}
+    return dict(entries[-1].data["values"]) if entries else {}
 
 
-def _outcomes(store: Store, day: date) -> dict[str, dict[str, Any]]:
+def _review_of(store: Store, day: date) -> Review | None:
+    if not (plan := issued_plan(store, day)) or not plan.of(_REVIEWED):
+        return None
+    trained, aside = done_between(store, day, day), store.entries(overrides.KIND, day, day)
+    followed, outcomes = followed_on(store, day), _outcomes(store, day)
+    return Review(plan, trained.of_a_day(), followed, aside, outcomes, _sports(plan))
+
+
+def _outcomes(store: Store, day: date) -> dict[str, dict[str, object]]:
     """The answers held, by domain."""
     return {e.data.get("domain", ""): e.data for e in store.entries(reviews.KIND, day, day)}
 

@@ -182,7 +182,7 @@ def test_an_overridden_alarm_has_one_name_in_the_plan_and_its_review(hai, today,
     overrode = "You overrode the back-to-back training alarm"
     assert f"{overrode}: My legs are fresh" in hai("today", "--format", "json").json["notices"]
     assert hai("daily").code == 0
-    assert f"{overrode}. How did it go" in hai("explain", "--as-of", today).out
+    assert f"{overrode}. Did you feel fine" in hai("explain", "--as-of", today).out
 
 
 def test_the_review_of_an_overridden_illness_holds_no_banned_word(hai, today):

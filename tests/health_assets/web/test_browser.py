@@ -30,7 +30,7 @@ def tab_to(page, selector):
 def test_a_morning_by_keyboard_changes_the_plan_and_reviews_yesterday(page, athlete, hai, today):
     hai("intake", "log", "--set", "resting_hr=60")  # one sign of strain; soreness is the second
     page.goto("")
-    expect(page.locator("h1")).to_contain_text("Go easy: swap the intervals")
+    expect(page.locator("h1")).to_contain_text("in place of the intervals")
     tab_to(page, "[name=soreness]")
     page.keyboard.press("ArrowRight")
     page.keyboard.press("ArrowRight")
@@ -41,10 +41,11 @@ def test_a_morning_by_keyboard_changes_the_plan_and_reviews_yesterday(page, athl
     told = hai("today", "--json").json
     assert (told["origin"], told["headline"]) == ("issued", page.locator("h1").inner_text())
 
-    for question, answer in (("Did you follow", "Yes"), ("Do you feel better", "No")):
-        button = page.get_by_role("group", name=question).get_by_role("button", name=answer)
-        button.press("Enter")
-        expect(button).to_have_attribute("aria-pressed", "true")
+    expect(page.locator("#review")).to_contain_text("Your workouts show that you followed")
+    expect(page.get_by_role("group", name="Did you follow")).to_be_hidden()
+    button = page.get_by_role("group", name="Do you feel better").get_by_role("button", name="No")
+    button.press("Enter")
+    expect(button).to_have_attribute("aria-pressed", "true")
     page.locator("#review h2 a").click()
     expect(page.get_by_role("row", name="Recovery").first).to_contain_text("Followed, no better")
     reviews = hai("explain", "--for-date", today - timedelta(1)).json["reviews"]
@@ -139,7 +140,7 @@ def test_every_page_fits_a_phone_and_keeps_the_users_words_as_text(page, athlete
         assert page.goto(path).status == 200
         page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
         if path == "trends":
-            expect(page.locator(".plot.js-plotly-plot")).to_have_count(13)
+            expect(page.locator(".plot.js-plotly-plot")).to_have_count(15)
         assert page.evaluate("document.documentElement.scrollWidth") <= 340, path
         assert page.locator("#mine").count() == 0, path
         shown[path] = page.inner_text("main").count(MARKUP)
@@ -156,13 +157,50 @@ def test_every_page_fits_a_phone_and_keeps_the_users_words_as_text(page, athlete
     }
 
 
+def test_today_on_a_phone_leads_with_the_session_and_ends_within_two_screens(
+    page, athlete, hai, today
+):
+    def fits():
+        for selector in (".verdict", "h1", ".call", "#check-in"):
+            expect(page.locator(selector).first).to_be_in_viewport(ratio=1)
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+        assert page.evaluate("document.documentElement.scrollHeight") <= 1700
+
+    page.set_viewport_size({"width": 390, "height": 844})
+    hai("intake", "log", "--set", "sleep_hours=8", "hrv_rmssd_ms=63")
+    page.goto("")
+    page.get_by_text("Another session").click()
+    page.get_by_label("Or in your own words").fill("6x800m at 5k pace")
+    press(page, "Update and plan again")
+    expect(page.locator(".steps p")).to_contain_text(["Warm up", "6 × 800 m", "jog", "Cool down"])
+    expect(page.locator(".call")).not_to_contain_text("easy to finish")
+    fits()
+
+    sore = ("intake", "readiness", "--soreness", "high", "--energy", "low")
+    for arguments in (
+        (*sore, "--as-of", today - timedelta(1)),
+        ("override", "check_in_sore", "--reason", "Only my arms", "--as-of", today - timedelta(1)),
+        ("intake", "log", "--set", "sleep_hours=4.5", "resting_hr=64", "hrv_rmssd_ms=35"),
+        ("intake", "status", "travelling"),
+        sore,
+    ):
+        assert hai(*arguments).code == 0
+    page.goto("")
+    assert page.locator(".alarm").count() >= 3 and page.locator(".notice").count() >= 2
+    for told in ("Hard stop", "ask a doctor", "Only my arms"):
+        expect(page.get_by_text(told).first).to_be_visible()
+    fits()
+    page.locator(".alarm").get_by_role("link", name="Correct your sleep").click()
+    expect(page.get_by_label("Hours slept")).to_be_in_viewport()
+
+
 def test_a_status_is_entered_ended_and_taken_back_on_today(page, hai, today):
     def injured():
         return hai("export", "evidence").json[-1]["injured_sports"]
 
     page.goto("")
     page.get_by_text("Unwell, injured, travelling").click()
-    page.get_by_label("Status", exact=True).select_option("injured")
+    page.get_by_label("Your status").select_option("injured")
     page.get_by_label("it rules out").select_option("run")
     page.get_by_label("From", exact=True).fill(str(today - timedelta(2)))
     page.get_by_label("To", exact=True).fill(str(today - timedelta(3)))

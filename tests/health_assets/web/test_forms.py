@@ -93,18 +93,20 @@ def test_what_is_typed_on_today_stays_and_can_be_taken_back(page, athlete, hai, 
     measured = last_night()
     page.goto("")
     check_in(page)
-    page.get_by_text("Add a note").click()
+    page.get_by_text("Another session").click()
     page.get_by_label("Note").fill("Late dinner")
+    page.get_by_text("Correct your sleep").click()
     page.get_by_label("Hours slept").fill("7:30")
     with page.expect_navigation():
-        page.get_by_role("group", name="Did you follow").get_by_role("button", name="Yes").click()
-    press(page, "plan again" if page.get_by_text("Update and").count() else "Check in and plan")
+        page.get_by_role("group", name="Do you feel").get_by_role("button", name="Yes").click()
+    press(page, "Update and plan again")
+    press(page, "Correct and plan again")
     assert last_night() == 7.5
     page.reload()
     expect(page.locator(".done")).to_have_count(0)
     expect(page.locator("#sleep_hours")).to_have_value("7.5")
 
-    for said in ("Note: Late dinner", "your sleep to 7.5 h"):
+    for said in ("Note: Late dinner", "your sleep to 7 h 30 min"):
         with page.expect_navigation():
             page.locator("#status-card form", has_text=said).get_by_role("button").click()
     assert last_night() == measured
@@ -139,12 +141,14 @@ def test_an_override_is_taken_back_and_yesterdays_is_reviewed(page, athlete, hai
     assert {row["breaker"]: row["state"] for row in breakers}["check_in_sore"] == "enforced"
 
     expect(page.locator("#review")).to_contain_text("Only my arms")
-    page.get_by_text("Review a sport").click()
-    for question in ("Running: as advised", "Did you follow", "the right call"):
+    page.get_by_text("review a sport").click()
+    for question in ("Running: as advised", "Did you feel fine"):
         with page.expect_navigation():
             page.get_by_role("group", name=question).get_by_role("button", name="Yes").click()
     assert hai("review", "summary").json["overrides"]["went_well"] == 1
     assert {row["domain"] for row in hai("export", "outcomes").json} == {"recovery", "running"}
+    page.locator("#review h2 a").click()
+    expect(page.get_by_role("row", name="Recovery").first).to_contain_text("felt fine")
 
 
 def test_a_sync_that_was_refused_is_no_success(page, home, monkeypatch):

@@ -17,6 +17,7 @@ from health_assets.orchestration.instance import open_instance
 from health_assets.settings.edit import change
 from health_assets.settings.load import load_settings
 from health_assets.web import pages, server
+from health_assets.web.templating import prose
 from tests.health_assets.reports.gym import log_lifts, watched_gym
 from tests.support.spreadsheet import import_days
 
@@ -175,7 +176,7 @@ def test_an_issued_day_keeps_its_verdict_when_the_line_moves(client, hai, home, 
     change(home, {"circuit_breakers": {"sleep_critical": {"value": 5}}})
     calendar = re.findall(r'class="(\w+)" href="day\?date=([\d-]+)', client.get("/trends").text)
     assert [day for verdict, day in calendar if verdict == "rest"] == [str(issued)]
-    assert "<b>6.4 h</b> against a line of <b>6.5 h</b>" in client.get(f"/day?date={issued}").text
+    assert "6 h 24 min against a line of 6 h 30 min" in words_on(client, f"/day?date={issued}")
     assert "never issued" in client.get(f"/day?date={unissued}").text
     assert client.get(f"/day?date={issued}&version=2").status_code == 404
     assert "Nothing is known" in client.get(f"/day?date={today - timedelta(400)}").text
@@ -205,7 +206,9 @@ def test_a_day_shows_the_check_in_and_the_advice_of_today(client, hai, today, tm
     client.post("/check-in", data=CHECK_IN | {"manual_stress_score": "4", "tags": "late meal"})
     advice = re.findall(r"<dd><b>(.*?)\.</b>", client.get("/").text)
     day = client.get("/day").text
-    assert advice and re.findall(r'"Advice"><b>(.*?)</b>', day) == advice
+    assert advice == ["Go to bed 30 min earlier than usual", "Keep your routine"]
+    # Today's headline speaks for training, so only the day's page has a line for it.
+    assert re.findall(r'"Advice"><b>(.*?)</b>', day) == ["The session, with less work", *advice]
     said = "Soreness Low Energy High Planned session Tempo Stress rating 4 of 5 late meal Undo"
     assert said in words_on(client, "/day")
     note = re.search(r'name="submission_id" value="(.*?)"', day)[1]
@@ -214,9 +217,43 @@ def test_a_day_shows_the_check_in_and_the_advice_of_today(client, hai, today, tm
 
 def test_emptying_a_shown_correction_takes_it_back(client, hai, today, tmp_path):
     import_days(hai, tmp_path, today, [NIGHT | {"sleep_hours": 5}])
-    for typed, shown, slept in (("5.9", "", 5.9), ("", "", 5.9), ("", "5.9", 5)):
+    for typed, shown, slept in (("5.9", "", "5 h 54"), ("", "", "5 h 54"), ("", "5.9", "5 h")):
         client.post("/check-in", data=CHECK_IN | {"sleep_hours": typed, "shown_sleep": shown})
-        assert f"You slept {slept} h" in words_on(client, "/")
+        assert re.search(r"You slept (5 h(?: 54)?)", words_on(client, "/"))[1] == slept
+
+
+def test_sleep_is_corrected_with_no_check_in(client, hai, today, tmp_path):
+    import_days(hai, tmp_path, today, [NIGHT | {"sleep_hours": 5}])
+    for wrong in ("", "0", "70", "lots"):
+        assert errors(client.post("/sleep", data={"sleep_hours": wrong})).keys() == {"sleep_hours"}
+    for typed, shown, slept in (("7:30", "", 7.5), ("6", "6", 7.5), ("", "7.5", 5)):
+        client.post("/sleep", data={"sleep_hours": typed, "was.sleep_hours": shown})
+        day = hai("export", "evidence").json[-1]
+        assert (day["sleep_hours"], day["soreness"]) == (slept, None)
+
+
+def test_a_check_in_with_no_session_keeps_the_planned_one_and_both_pages_list_it(
+    client, hai, today, tmp_path
+):
+    import_days(hai, tmp_path, today, [NIGHT] * 20)
+    hai("calendar", "add", today, "--sport", "run", "--title", "5x1k at 4:25/km")
+    assert errors(client.post("/check-in", data={"soreness": "low", "energy": "high"})) == {}
+    for path in ("/", "/day"):
+        assert re.search(r"Warm up: .* 5 × 1 km at 4:25/km .* Cool down", words_on(client, path))
+
+
+@pytest.mark.parametrize(
+    ("sentence", "shown"),
+    [
+        ("Run lately? `hai import` brings runs in.", "Run lately? “Import a file” brings runs in."),
+        ("To do so: `hai import FILE`, or `hai demo`.", "To do so: “Import a file”, or hai demo."),
+        ("It ends with `hai intake status injured --end`.", "It ends with “Healed”."),
+        ("`hai daily --auto` is <not> `hai daily`", "hai daily --auto is <not> “Sync and plan”"),
+    ],
+)
+def test_a_command_becomes_a_name_and_the_words_around_it_stay(sentence, shown):
+    html = prose({"base": "/health"}, sentence)
+    assert (html.striptags(), html.count('<a href="/health/')) == (shown, 1)
 
 
 def test_the_pages_use_no_raw_name_and_no_command_that_they_have_a_control_for(client, athlete):
@@ -277,14 +314,14 @@ def test_what_if_states_the_line_that_its_count_is_for(client, hai, home, today,
 
 def test_advice_from_the_check_in_alone_is_not_told_as_deferred(client, hai, today, tmp_path):
     import_days(hai, tmp_path, today, [NIGHT] * 20)
-    assert "Too little data defers: applied on stress" in hai("explain", "--text").out
+    assert "on stress" not in hai("explain", "--text").out
     client.post("/check-in", data=CHECK_IN)
     explained, page = " ".join(hai("explain", "--text").out.split()), words_on(client, "/day")
     for told in (explained, page):
         assert "Keep your routine" in told and "your own stress rating" not in told
-        assert "Yours has 0 days of data, and is new until it has 14 days." in told
-    assert "line of 14 days" not in page
-    assert "Too little data defers: applied on strength" in explained
+        assert "While a history is new, the check-in is enough for advice" in told
+        assert "Not enough data yet" not in told and "line of 14 days" not in told
+    assert "Little history: cautious advice: applied on stress" in explained
 
 
 def test_a_stale_settings_form_saves_only_what_was_changed(client, home):

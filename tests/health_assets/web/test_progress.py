@@ -131,7 +131,7 @@ def test_today_takes_from_the_workouts_whether_the_plan_was_followed(hai, home, 
     import_days(hai, tmp_path, today - timedelta(1), days)
     issue(home, today - timedelta(1))
     client = TestClient(server.create_app(home), base_url="http://127.0.0.1/health")
-    assert "Answered from your workouts" in client.get("/").text
+    assert "Your workouts show that you followed the plan." in client.get("/").text
     answer = {"date": str(today - timedelta(1)), "self_reported_improvement": "yes"}
     client.post("/review", data=answer, headers={"Origin": "http://127.0.0.1"})
     assert hai("review", "summary").json["followed_improved"] == 1
