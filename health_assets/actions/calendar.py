@@ -35,7 +35,8 @@ def add(home: Home, session: Session) -> Change:
         return _commit(store, "add", Held(session), f"Added {what}")
 
 
-def move(home: Home, session_id: str, day: date) -> Change:
+def move(home: Home, session_id: str, day: date, *, ahead_only: bool = False) -> Change:
+    """With `ahead_only`, a session moves into the past only to a day with such a workout."""
     today = clock.today(home)
     calendar.check_day(day, today)
     with open_store(home) as store:
@@ -43,7 +44,7 @@ def move(home: Home, session_id: str, day: date) -> Change:
         told = f"Moved {words.titled(old.session)} to {words.day_name(day, today)}"
         if day == old.session.date:
             return Change(f"It is planned {words.on_day(day, today)} already.", [old.session])
-        if day < today <= old.session.date and not _was_done(store, old.session, day):
+        if ahead_only and day < today and not _was_done(store, old.session, day):
             raise InputError(
                 f"{day} is past, and holds no such workout. Choose {today} or later, or remove it.",
                 invariant="date_in_range",

@@ -101,7 +101,7 @@ def change(visit: Visit) -> Response:
         elif what in ("remove", "decline"):
             changed = calendar.remove(visit.home, name).sessions
         elif day := _day(visit, "to", "change"):
-            changed = calendar.move(visit.home, name, day).sessions
+            changed = calendar.move(visit.home, name, day, ahead_only=True).sessions
     except InputError as error:
         visit.errors["change"] = error.message
     except NotFoundError:

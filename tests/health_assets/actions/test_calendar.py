@@ -79,8 +79,9 @@ def test_a_tempo_in_place_of_a_hard_ride_counts_until_the_ride_is_moved(hai, tmp
 
 def test_a_race_with_no_length_is_told_how_it_counts(hai, on):
     race = ("calendar", "add", on(9), "--sport", "run", "--intensity", "race", "--text")
-    assert "With no --minutes" in hai(*race, "--title", "Marathon").out
-    assert "With no --minutes" not in hai(*race, "--minutes", 200).out
+    assert "With no --distance-km" in hai(*race, "--title", "Spring classic").out
+    for size in (("--minutes", 200), ("--distance-km", 30), ("--title", "Marathon")):
+        assert "With no --distance-km" not in hai(*race, *size).out
 
 
 def test_an_accepted_ramp_trips_nothing(hai, cyclist, on):
@@ -110,9 +111,8 @@ def test_a_taper_halves_the_usual_week_and_keeps_its_sessions(hai, home, cyclist
     [taper] = suggested(hai, "taper")
     hai("calendar", "accept", taper["id"])
     found = hai("ahead").json
-    last_week = [
-        s for day in found["days"][7:] for s in day["sessions"] if s["intensity"] == "hard"
-    ]
+    planned = (s | s.get("planned", {}) for day in found["days"][7:] for s in day["sessions"])
+    last_week = [session for session in planned if session["intensity"] == "hard"]
     assert len(last_week) == 6 and 0.4 <= sum(s["minutes"] for s in last_week) / 420 <= 0.59
     assert found["suggestions"] == []
 
