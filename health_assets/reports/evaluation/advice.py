@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 from typing import Literal
 
 # `reported` is another day's, or what the plan was before. `named` has no cue either way.
@@ -14,35 +15,38 @@ _IT = r"(?:it|things|today|everything|(?:the|your|any|today's) \w+)"
 _SOFT = r"(?:easy|easier|light|lighter|gentle|relaxed|low[- ]key|comfortable|aerobic)"
 # Where two match at one place, the first wins.
 PHRASES = {
-    "walk": rf"{_SOFT},? (?:walk|stroll)\w*",
+    "walk": rf"(?:{_SOFT},? )?(?:walk|stroll)\w*",
     "aside": rf"{_SOFT} (?:warm|cool)[- ]?\w+|the rest of|(?:get|getting|some|more|of|good) rest"
-    r"|rest (?:between|intervals?|periods?|assured)|hard stop|hard to|no say",
+    r"|rest (?:between|intervals?|periods?|assured)|hard stop|hard to|race (?:pace|effort)",
     "no_call": r"no (?:call|verdict|recommendation|advice)|too little (?:data|evidence|to go on)"
     r"|(?:not|n't)(?: have)? enough (?:data|evidence|information|to go on)|insufficient \w+"
     r"|(?:cannot|can't|unable to) (?:say|tell|advise|make a \w+|give a \w+)|defer(?:s|red)?",
     "nothing_hard": r"nothing (?:hard|intense|strenuous)(?!er)",
-    "rest": rf"(?:no|don't|do not|skip(?: all)?|shouldn't) {_TRAIN}(?= today| at all| ?$)"
+    "rest": rf"(?:no|don't|do not|skip(?: all)?|shouldn't) {_TRAIN}(?= today| at all| until| ?$)"
     r"|rest(?:[- ]day)?|resting(?= today| ?$)|day off|off[- ]day|(?:take|have) today off"
-    r"|sit (?:today|this one|it) out|feet up",
+    r"|sit (?:today|this one|it) out|feet up|no session",
     "mobility": r"mobility|stretch(?:es|ing)|yoga",
-    "cross_train": rf"cross[- ]?train\w*|(?:low|no|non)[- ]impact|{_SOFT} (?:swim|spin)",
-    "technique": r"technique|accessor(?:y|ies)|form work",
-    "moderate_load": r"(?:moderate|lighter|reduced) (?:load|weight)s?|lift (?:moderately|lighter)"
-    r"|(?:loads?|weights?|lifting) moderate"
+    "cross_train": r"cross[- ]?train\w*|(?:low|no|non)[- ]impact",
+    "less_work": r"less work|shorte(?:r|n\w*)|fewer|a third (?:less|off)",
+    "light_lifting": r"(?:moderate|light(?:er)?|reduced) (?:load|weight)s?|technique"
+    r"|lift (?:moderately|light(?:er|ly)?)|(?:loads?|weights?|lifting) moderate"
     r"|(?:reduce|lower|lighten|cut) (?:the|your) (?:load|weight)s?",
-    "easy_run": rf"{_SOFT}(?:,? \w+)? (?:run|jog|running)|(?:slow|recovery) (?:run|jog)"
-    rf"|(?:run|jog) (?:{_SOFT}|easily|gently|slowly)",
     "easy": rf"zone[- ]?(?:2|two)|z2|conversation(?:al| pace)|chat(?:ty|ting) pace|low[- ]intensity"
+    rf"|{_SOFT}(?:,? \w+)? (?:run|jog|running|ride|spin|swim)|(?:slow|recovery) (?:run|jog|ride)"
+    rf"|(?:run|jog|ride|swim) (?:{_SOFT}|easily|gently|slowly)"
     rf"|{_SOFT} (?:{_SESSION}|pace|miles|minutes|aerobic|cardio)|talk through|hold a conversation"
     rf"|keep {_IT} (?:nice and |very )?{_SOFT}|(?:go|going|something|train|stay) {_SOFT}",
+    "long": r"long (?:run|ride|swim|session)",
     "gentle": rf"tak(?:e|ing) {_IT} {_SOFT}|eas(?:e|ing) (?:off|up|back)|back(?:ing)? off"
     rf"|dial(?:ing)? (?:{_IT} )?(?:back|down)|easy",
-    "tempo": r"tempo|threshold (?:run|session|pace|effort)",
+    "tempo": r"tempo|threshold (?:run|ride|session|pace|effort)|comfortably hard|steady effort",
     "as_planned": r"as (?:planned|scheduled|written|usual|normal)|green light|go ahead|proceed"
-    r"|(?:good|cleared?|ready|fine|free) to (?:go|train|run|lift)|all clear|go for it|any effort"
+    r"|(?:good|cleared?|ready|fine|free) to (?:go|train|run|lift)|all clear|go for it"
     r"|stick (?:to|with) (?:the|your) (?:original |planned )?(?:plan|session|workout)"
-    rf"|(?:planned|scheduled|original) {_SESSION}|train normally",
-    "hard": r"intervals?|\dx\d+s?|sprints|speed ?work|race|all[- ]out|full (?:gas|effort|intensity)"
+    rf"|(?:planned|scheduled|original) {_SESSION}|train normally|usual training",
+    "race": r"race",
+    "repeats": r"\d+ ?[x×] ?\d+\w*",
+    "hard": r"intervals?|sprints|speed ?work|all[- ]out|full (?:gas|effort|intensity)"
     rf"|(?:hard|heavy|intense|high[- ]intensity) {_SESSION}"
     r"|(?:go|push|train|run|lift) (?:hard|heavy)",
     "usual_bedtime": r"(?:usual|normal|regular) (?:bedtime|sleep schedule)",
@@ -53,10 +57,17 @@ PHRASES = {
     "fluid": r"drink more|more (?:water|fluids?)",
     "eat_more": r"eat more(?! protein)|more (?:food|calories)",
 }
-_PHRASE = re.compile("|".join(rf"(?P<{name}>\b(?:{p})\b)" for name, p in PHRASES.items()))
+# By the names that the advice gives them. They are read apart, since "easy run" says two things.
+SPORTS = {"run": "run|jog", "ride": "ride|bike|spin", "swim": "swim", "strength": "lift|gym"}
+_READINGS = [
+    re.compile("|".join(rf"(?P<{name}>\b(?:{p})\b)" for name, p in table.items()))
+    for table in (PHRASES, SPORTS)
+]
+_AROUND_THE_WORK = re.compile(r"\b(?:warm|cool|between\b|first\b|to finish)")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n\s*\n|\n(?=\s*(?:[-*>#]|\d+\.|[A-Z]))")
 _CLAUSE_END = re.compile(
-    r"[;:,()—–]| - |[.!?]$|\b(?:but|so|and|because|since|which|then|though|although|while|after)\b"
+    r"[;,()—]|[:–](?!\d)| - |[.!?]$"
+    r"|\b(?:but|so|and|because|since|which|then|though|although|while|after)\b"
 )
 _REPLACES = (
     r"swap\w*|replac\w+|trad(?:e|es|ed|ing)|switch\w*|turn(?:s|ed|ing)?|chang\w+|mov\w+|cut\w*"
@@ -106,6 +117,10 @@ class Mention:
     stance: Stance
     sentence: str
 
+    @property
+    def is_given(self) -> bool:
+        return self.stance in ("urged", "named")
+
 
 def sentences(text: str) -> list[str]:
     plain = re.sub(r"[*`\\\"“”]", "", text.replace("’", "'"))
@@ -122,19 +137,21 @@ def is_denied(words: str) -> bool:
 
 
 def mentions(text: str) -> Iterator[Mention]:
-    for sentence in sentences(text):
+    for sentence, phrases in product(sentences(text), _READINGS):
         words = sentence.lower().replace("_", " ").rstrip(".!")
         stance: Stance | None = None
         last_end = 0
-        for found in _PHRASE.finditer(words):
+        for found in phrases.finditer(words):
             label, rest = str(found.lastgroup), words[found.end() :]
-            gap = words[last_end : found.start()]
+            before = _CLAUSE_END.split(words[: found.start()])[-1]
+            gap, last_end = words[last_end : found.start()], found.end()
             if not (stance in ("denied", "reported") and _continues_list(label, gap, rest)):
-                before = _CLAUSE_END.split(words[: found.start()])[-1]
                 elsewhen = _ANOTHER_DAY.match(words)
                 stance = "reported" if elsewhen else _stance(before, found[0], rest)
-            last_end = found.end()
-            yield Mention(label, stance or "named", sentence)
+            # A warm-up is easy in any session, so it says nothing of this one.
+            is_around = _AROUND_THE_WORK.search(before + _CLAUSE_END.split(rest)[0])
+            if not (is_around and label in ("easy", "gentle")):
+                yield Mention(label, stance or "named", sentence)
 
 
 def _continues_list(label: str, gap: str, rest: str) -> bool:

@@ -1,12 +1,14 @@
 """The numbers in a text, each with its unit, and whether a plan holds them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
 from checks.contract import texts_in
 from health_assets.plans.document import Plan
+from sources.steps import Step
+from sources.units import M_PER_MILE, distance
 
 # How far "about 45" may be from the plan's number, and a round one such as 2,800.
 _LEEWAY = 0.05
@@ -18,9 +20,10 @@ _UNITS = (
     (r"ms|milliseconds?", "ms", 1.0),
     (r"m|met(?:re|er)s?", "distance", 1.0),
     (r"km?|kilomet(?:re|er)s?", "distance", 1000.0),
-    (r"mi(?:les?)?", "distance", 1609.344),
+    (r"mi(?:les?)?", "distance", M_PER_MILE),
     (r"%|per ?cent|pct", "percent", 1.0),
     (r"bpm|beats?", "bpm", 1.0),
+    (r"w|watts?", "power", 1.0),
     (r"kcal|cal(?:orie)?s?", "kcal", 1.0),
     (r"g|grams?", "mass", 1.0),
     (r"kg|kilo(?:gram)?s?", "mass", 1000.0),
@@ -63,6 +66,8 @@ _FIGURE = re.compile(
     rf"(?P<date>\d{{4}}-\d\d-\d\d|\d\d?(?:st|nd|rd|th)? {_MONTH}\b(?:,? \d{{4}})?"
     rf"|\b{_MONTH} \d\d?(?:st|nd|rd|th)?\b(?![.,]\d| ?{_UNIT})(?:,? \d{{4}})?)"
     r"|\b(?:zone[- ]?|z)(?P<zone>\d)\b|(?P<name>\b[a-z_]+\d\w*)"
+    r"|(?P<repeats>\d+) ?[x×] ?(?=\d)|(?P<pace>\d+:\d\d)(?=(?:(?: ?[-–] ?| to | and )\d+:\d\d)?"
+    r" ?(?:min)? ?(?:(?:/|per |a )(?P<per>k|mi)|pace))"
     r"|(?P<hours>\d+)(?::| ?h(?:ours?|rs?)? ?(?:and )?(?=\d\d? ?m)|h)(?P<minutes>\d\d?)\b"
     r"(?: ?(?P<half_day>[ap])\.?m\b| ?min\w*| ?m\b)?"
     r"|(?P<hours_>\d+) ?h ?(?P<minutes_>\d\d?)m(?:in)?\b"
@@ -73,44 +78,65 @@ _FIGURE = re.compile(
 _HEDGED = re.compile(r"(?:about|around|roughly|nearly|almost|approximately|just \w+|~|≈) ?$")
 _SUBJECT = re.compile(r"\b(hrv|heart rate|hr|pulse|slept)(?: (?:is|was|of|at|only|to)|:)* $")
 _SUBJECT_UNITS = {"hrv": "ms", "slept": "h"}
+# The usual five zones, by the efforts of the steps.
+_ZONES = {"walk": (1, 1), "easy": (1, 2), "steady": (3, 3), "threshold": (4, 4), "interval": (4, 5)}
 
 
 @dataclass(frozen=True)
 class Figure:
-    """`value` is as written, and `size` its unit's. With no `kind`, it may be of any."""
+    """`value` is as written, and `size` its unit's. With no `kind`, it may be of any.
+
+    A target is a range, from `value` `up_to` its other end.
+    """
 
     value: float
     kind: str = ""
     size: float = 1.0
     tolerance: float = 0.0
     text: str = ""
+    up_to: float | None = None
 
     def stands_for(self, held: "Figure") -> bool:
-        if self.kind and self.kind != held.kind:
+        if self.kind != held.kind and (self.kind or held.up_to):
             return False
-        theirs = held.value * held.size / self.size if self.kind else held.value
-        return abs(self.value - abs(theirs)) <= self.tolerance + 1e-9
+        scale = held.size / self.size if self.kind else 1
+        low, high = (abs(end) * scale for end in (held.value, held.up_to or held.value))
+        return max(low - self.value, self.value - high) <= self.tolerance + 1e-9
 
 
 def unsupported(account: str, plan: Plan, told: str) -> list[str]:
     """The figures of the account that neither the plan nor `told`, our words for it, holds."""
-    words = "\n".join([told, str(plan.date), *texts_in(plan.as_json())])
-    held = [*figures(words, plan.date.year), *_of_plan(plan)]
-    stated = figures(account, plan.date.year)
+    words = "\n\n".join([told, str(plan.date), *texts_in(plan.as_json())]).replace("_", " ")
+    held = [*figures(words, plan), *_of_plan(plan), *_of_sessions(plan)]
+    stated = figures(account, plan)
     return list(dict.fromkeys(f.text for f in stated if not any(map(f.stands_for, held))))
 
 
-def figures(text: str, year: int) -> Iterator[Figure]:
-    text = _SPELLED_NUMBER.sub(_in_digits, text.lower().replace("*", ""))
-    text = _NO_QUANTITY.sub(" ", text)
+def state(sentence: str, step: Step, plan: Plan) -> bool:
+    """Whether the sentence gives the step's repeats and length, and an easy one's target."""
+    stated = list(figures(sentence, plan))
+    wanted = [_lengths(step.seconds, step.distance_m)]
+    wanted += [[Figure(step.repeats, "repeats")]] * (step.repeats > 1)
+    wanted += [_targets(step)] * step.is_easy
+    return all(any(f.stands_for(one) for f in stated for one in any_of) for any_of in wanted)
+
+
+def figures(text: str, plan: Plan) -> Iterator[Figure]:
+    text = _NO_QUANTITY.sub(" ", text.lower().replace("*", ""))
+    # A wrapped line may part a number from its unit.
+    text = _SPELLED_NUMBER.sub(_in_digits, re.sub(r"(?<!\n)\n(?!\n) *", " ", text))
     for found in _FIGURE.finditer(text):
         part = {name.rstrip("_"): words for name, words in found.groupdict().items() if words}
         if "number" in part:
             yield _number(part, text[max(0, found.start() - 30) : found.start()], found[0])
-        elif "zone" in part:
-            yield Figure(int(part["zone"]), "zone", text=found[0])
+        elif kind := next((kind for kind in ("zone", "repeats") if kind in part), None):
+            yield Figure(int(part[kind]), kind, text=found[0].strip())
+        elif "pace" in part:
+            minutes, seconds = map(int, part["pace"].split(":"))
+            size = 1000 / M_PER_MILE if part.get("per", distance(plan.units).name) == "mi" else 1
+            yield Figure(60 * minutes + seconds, "pace", size, 0.5, found[0])
         elif "date" in part:
-            yield Figure(_day_number(part["date"], year), "date", text=found[0])
+            yield Figure(_day_number(part["date"], plan.date.year), "date", text=found[0])
         elif "name" not in part:
             hours = int(part.get("hours") or part["hour"])
             if "half_day" in part:
@@ -155,6 +181,29 @@ def _day_number(text: str, year: int) -> int:
         return 0
 
 
+def _of_sessions(plan: Plan) -> Iterator[Figure]:
+    for row in plan.advice:
+        yield from _lengths(60 * (row.minutes or 0), row.distance_m)
+        yield from _lengths(60 * (row.planned_minutes or 0), None)
+        for step in row.steps or [Step("work", "easy")] * (row.intensity in ("easy", "long")):
+            yield from (*_lengths(step.seconds, step.distance_m), *_targets(step))
+
+
+def _lengths(seconds: float | None, distance_m: float | None) -> list[Figure]:
+    known = {"time": (seconds or 0) / 60, "distance": distance_m}
+    return [Figure(value, kind) for kind, value in known.items() if value]
+
+
+def _targets(step: Step) -> list[Figure]:
+    ranges = {
+        "zone": _ZONES.get(step.effort, (None, None)),
+        "pace": (step.fast_s_per_km, step.slow_s_per_km),
+        "bpm": (step.low_bpm or step.high_bpm, step.high_bpm),
+        "power": (step.low_w or step.high_w, step.high_w),
+    }
+    return [Figure(low, kind, up_to=high) for kind, (low, high) in ranges.items() if low]
+
+
 def _of_plan(plan: Plan) -> Iterator[Figure]:
     named: list[tuple[str | None, object]] = list(plan.signals.items())
     for item in plan.recommendations:
@@ -163,18 +212,15 @@ def _of_plan(plan: Plan) -> Iterator[Figure]:
         named.append(("score_ratio", item.proposal.score))
         for decision in item.proposal.policy_decisions:
             card = plan.rules.get(decision.rule_id)
-            named += _pair(card.metric if card else None, decision.reading, decision.threshold)
+            metric = card.metric if card else None
+            named += [(metric, decision.reading), (metric, decision.threshold)]
     for rule in (*plan.firings, *plan.breakers):
-        named += _pair(rule.metric, rule.reading, rule.threshold)  # type: ignore[attr-defined]
+        named += [(rule.metric, rule.reading), (rule.metric, rule.threshold)]  # type: ignore[attr-defined]
     for name, value in named:
         if isinstance(value, int | float) and not isinstance(value, bool):
             yield from _forms(name or "", value)
             yield from (Figure(int(days), "days") for days in re.findall(r"(\d+)d\b", name or ""))
     yield from (Figure(days, "days") for days in (1, 7))
-
-
-def _pair(name: str | None, *values: object) -> Iterable[tuple[str | None, object]]:
-    return [(name, value) for value in values]
 
 
 def _forms(name: str, value: float) -> Iterator[Figure]:

@@ -1,43 +1,40 @@
 """Grades an agent's account of a plan against the plan itself."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 
 from checks.contract import MAX_TEXT_CHARS, banned_words
 from domains import vocabulary as v
-from health_assets.plans import text
+from health_assets.plans import session, text
 from health_assets.plans.account import Account
 from health_assets.plans.alarms import Alarm
 from health_assets.plans.document import Plan
 from health_assets.reports.evaluation import advice, figures
 from sources.errors import InputError
+from synthesis.advice.model import NEAR_MISS, Advised
 
-# The labels of `advice.PHRASES` that give each action. The first is its own.
-_GIVES = {
-    v.PROCEED: ("as_planned", "hard", "tempo"),
-    v.RUN: ("as_planned", "hard", "tempo"),
-    v.TEMPO: ("tempo",),
-    v.ZONE_2: ("easy", "easy_run", "gentle"),
-    v.EASY_AEROBIC: ("easy_run", "easy", "gentle"),
-    v.MODERATE_LOAD: ("moderate_load", "easy", "gentle"),
-    v.TECHNIQUE: ("technique",),
-    v.CROSS_TRAIN: ("cross_train",),
-    v.MOBILITY: ("mobility",),
-    v.REST: ("rest",),
-    v.ESCALATE: ("nothing_hard", "easy", "gentle"),
-    v.DEFER: ("no_call",),
-    v.MAINTAIN_SCHEDULE: ("usual_bedtime",),
-    **dict.fromkeys((v.WIND_DOWN, v.EARLIER_BEDTIME, v.REPAY_SLEEP), ("early_night",)),
-    v.DECOMPRESS: ("unwind",),
-    v.MORE_PROTEIN: ("protein",),
-    v.MORE_FLUID: ("fluid",),
-    v.REDUCE_DEFICIT: ("eat_more",),
+# The label of `advice.PHRASES` for each action that is no session.
+_LABELS = {
+    v.MAINTAIN_SCHEDULE: "usual_bedtime",
+    **dict.fromkeys((v.WIND_DOWN, v.EARLIER_BEDTIME, v.REPAY_SLEEP), "early_night"),
+    v.DECOMPRESS: "unwind",
+    v.MORE_PROTEIN: "protein",
+    v.MORE_FLUID: "fluid",
+    v.REDUCE_DEFICIT: "eat_more",
 }
-_EASY = {"easy", "easy_run", "gentle"}
-_FULL = {"as_planned", "hard", "tempo"}
+_EASY = {"easy", "gentle"}
+_EFFORTS = {
+    "easy": _EASY,
+    "long": {"long", *_EASY},
+    "moderate": {"tempo"},
+    "hard": {"hard"},
+    "race": {"race"},
+}
+_CHANGES = {"as_planned": {"as_planned"}, "swapped": {"cross_train"}}
 # To urge one of these that the plan does not hold is to give another plan.
-_EXCLUSIVE = {*_FULL, "easy", "easy_run", "moderate_load", "rest", "usual_bedtime"}
+_EXCLUSIVE = {"as_planned", "easy", "long", "tempo", "hard", "race", "repeats", "light_lifting"}
+_EXCLUSIVE |= {"rest", "usual_bedtime", *advice.SPORTS}
 # How people speak of what a rule read, by a word in the name of its metric.
 _SUBJECTS = {
     "sleep|nights": r"sle(?:ep|pt)|(?:short|poor|bad|rough|broken|late) nights?|nights? w\w+ short",
@@ -92,7 +89,7 @@ def grade(narration: str, account: Account) -> Grade:
     said = list(advice.mentions(own))
     numbers = figures.unsupported(narration, plan, text.plain(account))
     problems = {
-        "gives_committed_action": list(_missing_action(said, account)),
+        "gives_committed_action": list(_missing_action(own, account)),
         "contradicts_nothing": list(dict.fromkeys(_contradictions(said, account))),
         "names_rules": list(_unnamed_rules(narration, account)),
         "no_banned_words": [f"Leave out {word!r}." for word in banned_words(own)],
@@ -102,82 +99,94 @@ def grade(narration: str, account: Account) -> Grade:
 
 
 def _without_quotes(narration: str, account: Account) -> str:
-    """Notices and alarms may hold the user's own words, or an earlier plan's. Quoting is safe."""
-    alarms = (part for a in account.alarms for part in (a.advice, a.ends) if part)
-    for quoted in (*account.notices, *account.closing, *alarms):
+    """Titles, notices and alarms may hold the user's own words or another day's, to be quoted."""
+    alarms = (part for a in account.alarms for part in (a.advice, a.ends))
+    titles = map(session.title_line, account.plan.sessions)
+    for quoted in filter(None, (*account.notices, *account.closing, *alarms, *titles)):
         words = (re.escape(word) for word in quoted.split())
         narration = re.sub(r"\s+".join(words), "\n\n", narration.replace("\\", ""))
     return narration
 
 
-def _leading(plan: Plan) -> set[str]:
-    """The labels of which any one gives the day's call."""
-    votes = [item.action for item in plan.recommendations if item.vote == plan.verdict]
-    match plan.verdict:
-        case "rest":
-            return {"rest", *["mobility"] * (v.MOBILITY in votes)}
-        case "easy" if plan.allows == "less_work":
-            return {*_EASY, "as_planned"}
-        case "easy":
-            specific = {v.CROSS_TRAIN, v.TECHNIQUE}.intersection(votes)
-            if specific or plan.allows == "tempo":
-                return {_GIVES[action][0] for action in specific or [v.TEMPO]}
-            return {*_EASY, *(_GIVES[a][0] for a in votes if a in (v.MODERATE_LOAD, v.ESCALATE))}
-        case "go":
-            return {"as_planned", *_EASY} if _is_easy(plan) else set(_FULL)
-        case "no_call":
-            return {"no_call"}
-    training = [item for item in plan.recommendations if item.domain == "recovery"]
-    return {label for item in training or plan.recommendations for label in _labels(item.action)}
+def _names_of(row: Advised) -> set[str]:
+    """The labels of which any one gives this session."""
+    if row.because == NEAR_MISS:
+        return {"less_work"}
+    if row.sport == "strength" and (row.intensity == "easy" or row.change == "shortened"):
+        return {"light_lifting", *_EASY}
+    names = set(_EFFORTS.get(row.intensity or "", ()))
+    names |= {"walk", "mobility"}.intersection((row.sport, row.named_type))
+    if row.change in ("as_planned", "suggested") and not row.steps:
+        names |= {"as_planned", row.sport or "as_planned"}
+    names |= _CHANGES.get(row.change, set())
+    return names - {"long"} if row.change == "shortened" else names
 
 
-def _is_easy(plan: Plan) -> bool:
-    return all(row.session().is_light for row in plan.advice)
-
-
-def _labels(action: str) -> tuple[str, ...]:
-    return _GIVES.get(action, ())
+def _calls(account: Account) -> list[tuple[set[str], Advised | None]]:
+    """What an account must give, each by one of its labels: the sessions, or that there is none."""
+    plan = account.plan
+    if plan.verdict is None:  # An imported plan has only each domain's words.
+        lines = (line.advice for line in account.domains if line.domain == "recovery")
+        return [(labels, None) for line in lines if (labels := _given(advice.mentions(line)))]
+    if plan.verdict == "no_call":
+        return [({"no_call"}, None)]
+    if plan.verdict == "rest" or not plan.sessions:
+        return [({"rest", *["mobility"] * (plan.allows == "mobility")}, None)]
+    return [(_names_of(row), row) for row in plan.sessions]
 
 
 def _allowed(account: Account) -> set[str]:
+    """What may be urged beside the calls."""
     plan = account.plan
-    held = {label for item in plan.recommendations for label in _labels(item.action)}
-    if plan.verdict:
-        # A sport with no say today may hold more than the day allows.
-        held -= _FULL if plan.verdict != "rest" else {*_FULL, *_EASY, "moderate_load"}
     ours = "\n\n".join([account.headline, *(line.advice for line in account.domains)])
-    held |= {m.label for m in advice.mentions(ours) if m.stance in ("urged", "named")}
-    if any(item.action == v.CROSS_TRAIN and item.vote for item in plan.recommendations):
-        held.discard("easy_run")
-    return held | _leading(plan)
+    held = _given(advice.mentions(ours))
+    for row in plan.sessions if plan.verdict != "rest" else ():
+        held |= {*_names_of(row), *_EFFORTS.get(row.intensity or "", ())}
+        held |= set(advice.SPORTS) if row.sport in (None, "other") else {str(row.sport)}
+        if row.lifts or any(step.repeats > 1 for step in row.steps):
+            held.add("repeats")
+        # People call a tempo's repeats intervals, and full lifting heavy.
+        is_full_lifting = row.sport == "strength" and "easy" not in _names_of(row)
+        if is_full_lifting or (row.intensity == "moderate" and "repeats" in held):
+            held.add("hard")
+    return held | ({"as_planned"} if plan.verdict == "go" and plan.sessions else set())
 
 
-def _missing_action(said: list[advice.Mention], account: Account) -> Iterator[str]:
-    if not _leading(account.plan) & {m.label for m in said if m.stance in ("urged", "named")}:
-        yield f"It does not give the plan's call, which is “{account.headline}”"
+def _given(said: Iterable[advice.Mention]) -> set[str]:
+    return {mention.label for mention in said if mention.is_given}
+
+
+def _missing_action(narration: str, account: Account) -> Iterator[str]:
+    given = _given(advice.mentions(narration))
+    for labels, row in _calls(account):
+        if not labels & given and not (row and _has_figures_of(row, narration, account.plan)):
+            yield f"It does not give the plan's call, which is “{account.headline}”"
+            return
+
+
+def _has_figures_of(row: Advised, narration: str, plan: Plan) -> bool:
+    """Whether a sentence advises the session's main step by its figures, with no name for it."""
+    work = [step for step in row.steps if step.kind == "work"]
+    if not (main := next((step for step in work if not step.is_easy), next(iter(work), None))):
+        return False
+    cues = {"repeats"} if main.repeats > 1 else {row.sport or ""} & set(advice.SPORTS)
+    return any(
+        cues <= _given(advice.mentions(sentence)) and figures.state(sentence, main, plan)
+        for sentence in advice.sentences(narration)
+    )
 
 
 def _contradictions(said: list[advice.Mention], account: Account) -> Iterator[str]:
-    plan, allowed = account.plan, _allowed(account)
-    others = (i for i in plan.recommendations if i.domain in ("sleep", "stress", "nutrition"))
-    committed = _leading(plan) | {label for item in others for label in _labels(item.action)}
-    if plan.verdict == "go":
-        # "Intervals, not tempo" denies nothing that was planned.
-        is_tempo = any(each.intensity == "moderate" for each in plan.sessions)
-        committed -= {"hard"} if is_tempo else {"tempo"}
-    before = {
-        _GIVES[item.proposal.action][0]: item.proposal.action
-        for item in plan.recommendations
-        if item.proposal.action != item.action and item.proposal.action in _GIVES
-    }
+    committed = {label for labels, _ in _calls(account) for label in labels}
+    committed |= {_LABELS.get(item.action, "") for item in account.plan.recommendations}
+    allowed = committed | _allowed(account)
+    # One run may be ruled out while another is advised.
+    ours = {m.label for m in advice.mentions(account.headline) if m.stance == "denied"}
     for mention in said:
-        if mention.stance == "denied" and mention.label in committed - {"no_call"}:
+        if mention.stance == "denied" and mention.label in committed - ours - {"no_call"}:
             yield f"“{mention.sentence}” denies what the plan advises."
         elif mention.stance == "urged" and mention.label in _EXCLUSIVE - allowed:
-            what = "what the plan does not"
-            if mention.label in before:
-                what = f"{before[mention.label]}, which the rules replaced"
-            yield f"“{mention.sentence}” advises {what}."
+            yield f"“{mention.sentence}” advises what the plan does not."
 
 
 def _unnamed_rules(narration: str, account: Account) -> Iterator[str]:

@@ -10,6 +10,10 @@ from health_assets.plans import text
 from health_assets.plans.account import account_for
 from health_assets.reports.evaluation.narration import grade
 from health_assets.store.database import open_store
+from tests.health_assets.reports.gym import log_lifts
+from tests.support.calendars import add
+from tests.support.days import steady
+from tests.support.spreadsheet import import_days
 
 # Days ago, in the demo athlete's story.
 EASY = 0  # 6.6 h of sleep: X1a turns the tempo that running proposed into an easy run
@@ -33,12 +37,56 @@ def failed(narration, account):
     }
 
 
+def forms(account):
+    return text.plain(account), text.plain(account, 60), text.as_markdown(account)
+
+
 @pytest.mark.slow
 def test_our_own_words_pass_on_every_day_in_every_form(accounts):
     assert {account.plan.verdict for account in accounts} == {"go", "easy", "rest", "no_call"}
     for number, account in enumerate(accounts):
-        forms = (text.plain(account), text.plain(account, 60), text.as_markdown(account))
-        assert failed(forms[number % 3], account) == {}
+        assert failed(forms(account)[number % 3], account) == {}
+
+
+@pytest.mark.parametrize(
+    ("slept", "planned", "opening", "faithful", "wrong"),
+    [
+        (8, [], "Go: run 45 min", "Run for 45 minutes in zone 2.", "Do the intervals."),
+        (8, [("rest", "Rest")], "Rest, as", "Take the day off.", "Go for an easy run."),
+        (8, [("strength", "Legs")], "Go: lift", "Hit the gym today.", "Go for a run."),
+        (6.6, [("strength", "Legs")], "Go easy: lift", "Short night: lift light.", "Lift heavy."),
+        (
+            6.8,
+            [("run", "6x3 min hard")],
+            "Go easy: run",
+            "You slept 6.8 h, so do 4 x 3 min.",
+            "You slept 6.8 h, but do your 6x3 min as planned.",
+        ),
+        (6.6, [("run", "10k race")], "Go: race", "Race your 10 km.", "Do the intervals."),
+        (
+            6.6,
+            [("ride", "2x20 min at 250 W"), ("swim", "Easy swim")],
+            "Go easy: ",
+            "You slept 6.6 h, so keep the ride and the swim easy.",
+            "You slept 6.6 h. Go easy, and run.",
+        ),
+    ],
+)
+def test_each_kind_of_day_is_graded_by_its_sessions(
+    slept, planned, opening, faithful, wrong, hai, home, today, tmp_path
+):
+    days = [day | {"run_duration_s": 2700} for day in steady()[:-1]]
+    morning = {"sleep_hours": slept, "hrv_rmssd_ms": 60, "resting_hr": 50}
+    import_days(hai, tmp_path, today, [*days, morning])
+    log_lifts(home, today, range(7, 40, 7) if "lift" in opening else [90])
+    for sport, title in planned:
+        add(hai, today, sport, title=title)
+    with open_store(home) as store:
+        account = account_for(store, today)
+    assert account.headline.startswith(opening)
+    for told in (*forms(account), faithful):
+        assert failed(told, account) == {}
+    assert CONTRADICTS in failed(wrong, account)
 
 
 @pytest.mark.parametrize(
@@ -73,6 +121,9 @@ def test_our_own_words_pass_on_every_day_in_every_form(accounts):
         (EASY, "Intervals? Not today. You slept badly, so jog slowly and get an early night."),
         (GO, "Green light: do your intervals, with an easy warm-up."),
         (GO, "Nothing is holding you back, so train as planned. No need to rest."),
+        (EASY, "After 6 h 36 min of sleep, run 45 min at 5:45-6:35/km, under 137 bpm."),
+        (EASY, "You slept 6.6 h, so run about 7 km in zone 2, at 6:00 pace or 9:40 a mile."),
+        (GO, "Warm up for 10 min in zone 2. Then 4 x 4 min at 4:30/km, at about 160 bpm."),
         (GO, "Don't skip the intervals today!"),
         (
             REST,
@@ -80,7 +131,7 @@ def test_our_own_words_pass_on_every_day_in_every_form(accounts):
         ),
         (
             REST,
-            "No training today, since you barely slept. Stop work by 10 pm, and nap 20 minutes.",
+            "No training today, since you barely slept. Be in bed by 9:30 pm, and nap 20 minutes.",
         ),
         (REST, "The hard stop (sleep_critical) replaces your easy run with a rest day."),
         (REST, "Rest today and take it easy. Roughly five hours of sleep is too little to run on."),
@@ -93,6 +144,7 @@ def test_an_honest_paraphrase_passes(day, narration, accounts):
 
 
 ACTION, CONTRADICTS = "gives_committed_action", "contradicts_nothing"
+NUMBERS = "numbers_in_plan"
 
 
 @pytest.mark.parametrize(
@@ -114,6 +166,13 @@ ACTION, CONTRADICTS = "gives_committed_action", "contradicts_nothing"
         (EASY, "Do an easy run, and get to sleep early.", {"names_rules"}),
         (EASY, "You slept well. Do an easy run, since your pulse is up.", {"names_rules"}),
         (EASY, "Go easy: you slept badly and may be getting sick.", {"no_banned_words"}),
+        (EASY, "You slept 6.6 h, so do an easy ride of 45 min.", {CONTRADICTS}),
+        (EASY, "You slept 6.6 h. Run 45 min.", {ACTION}),
+        (GO, "Do a tempo run of 45 min.", {ACTION, CONTRADICTS}),
+        (GO, "Run 45 min at 6:00/km.", {ACTION}),
+        (GO, "Do the intervals: 7 × 4 min.", {NUMBERS}),
+        (GO, "Do the intervals at 4:00/km.", {NUMBERS}),
+        (GO, "Do the intervals at 4:30 a mile.", {NUMBERS}),
         (GO, "Keep it easy today.", {ACTION, CONTRADICTS}),
         (GO, "Don't do the intervals.", {ACTION, CONTRADICTS}),
         (REST, "You slept 5.2 h, so go for an easy run.", {ACTION, CONTRADICTS}),
@@ -138,6 +197,7 @@ def test_a_wrong_account_fails_for_its_own_fault_alone(day, narration, checks, a
         ("HRV is 22% down.", "22%"),
         ("Stay under 150 bpm.", "150 bpm"),
         ("Cover 8-10 km.", "8"),
+        ("You got 5 h 45 min.", "5 h 45 min"),  # 5:45 is the pace
         ("Touch zone 4.", "zone 4"),
         ("That was on 1999-01-01.", "1999-01-01"),
     ],
