@@ -52,7 +52,7 @@ def test_flags_win_over_the_file_and_a_second_outcome_corrects(hai, tmp_path, ou
 def test_today_asks_for_yesterdays_review_until_it_is_given(hai, outcome):
     assert "yesterday's plan" in hai("today").out.splitlines()[-1]
     hai("review", "record", "--followed", "no")
-    assert "tomorrow morning" in hai("today").out.splitlines()[-1]
+    assert "Every rule" in hai("today").out.splitlines()[-1]
 
 
 def test_a_reconstructed_plan_is_never_reviewed(hai, today, outcome):
