@@ -51,7 +51,9 @@ def domain_lines(telling: Telling) -> list[DomainLine]:
                 found.append(DomainLine(item.domain, "", said, item.confidence))
         elif is_tracked(plan, item):
             line = line_of(telling, item)
-            is_idle = item.action in (v.DEFER, v.MAINTAIN_ROUTINE)
+            is_idle = item.action in (v.DEFER, v.MAINTAIN_ROUTINE) or (
+                item.action == v.MAINTAIN_SCHEDULE and not (plan.tonight and plan.tonight.kind)
+            )
             is_unasked = item.action == v.DEFER and (
                 item.domain == "stress" or plan.verdict == "no_call"
             )

@@ -6,7 +6,7 @@ Each takes the telling so far and the domain's recommendation, and gives a sente
 
 from collections.abc import Callable
 
-from domains.vocabulary import DEFER, ESCALATE, REDUCE_DEFICIT
+from domains.vocabulary import DEFER, ESCALATE, MAINTAIN_SCHEDULE, REDUCE_DEFICIT
 from health_assets.plans import lifting
 from health_assets.plans.facts import Telling, sentence
 from health_assets.plans.gaps import lacks_targets, offers_on
@@ -21,12 +21,14 @@ def _naps(telling: Telling, _: Recommendation) -> str | None:
     return sentence(telling.fresh(["yesterday_nap_hours"])) if napped else None
 
 
-def _sleep_source(telling: Telling, _: Recommendation) -> str | None:
-    source = telling.plan.readings.field_sources.get("sleep_hours")
-    # A typed night has a notice of its own.
-    if source in (None, TYPED):
+def _sleep_source(telling: Telling, item: Recommendation) -> str | None:
+    """A night that changes nothing needs no source, and a typed one has a notice of its own."""
+    known = telling.plan.readings
+    source = known.field_sources.get("sleep_hours")
+    is_ordinary = telling.plan.verdict == "go" and item.action == MAINTAIN_SCHEDULE
+    if source is None or source == TYPED or (is_ordinary and not known.sleep_from_agent):
         return None
-    by = ", imported by an agent" if telling.plan.readings.sleep_from_agent else ""
+    by = ", imported by an agent" if known.sleep_from_agent else ""
     return f"The night is from {SOURCE_LABELS.get(source, source)}{by}."
 
 

@@ -86,7 +86,7 @@ def fired(traced: Trace) -> list[Fired]:
     unkept = {item.domain for item in plan.recommendations if not is_tracked(plan, item)}
     for rule in traced.rules:
         # That there is no data on a domain which the person does not keep is no news.
-        if plan.verdict and rule.kind == "r_rule" and unkept.issuperset(rule.domains):
+        if plan.verdict and rule.kind != "breaker" and unkept.issuperset(rule.domains):
             continue
         # A block that was lifted deferred nothing, so the rule that lifted it is told alone.
         if _blocks(rule) and lifted.issuperset(rule.domains):

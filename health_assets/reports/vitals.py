@@ -6,6 +6,7 @@ from itertools import groupby
 
 from domains.signals import normal as ranges
 from domains.training.words import hours_and_minutes
+from domains.wording import hours
 
 DAYS = 28
 WIDTH, HEIGHT, _MARGIN = 200, 56, 5
@@ -46,7 +47,18 @@ class Vital:
 
     @property
     def shown(self) -> str:
-        return "–" if self.value is None else f"{self.value:.{self.gauge.decimals}f}"
+        if self.value is None:
+            return "–"
+        return hours(self.value) if self.is_time else f"{self.value:.{self.gauge.decimals}f}"
+
+    @property
+    def is_time(self) -> bool:
+        return self.gauge.unit == "h"
+
+    @property
+    def unit(self) -> str:
+        """Hours and minutes carry their own units."""
+        return "" if self.value is None or self.is_time else self.gauge.unit
 
     @property
     def sketch(self) -> str:
@@ -83,11 +95,10 @@ def picture(days: Sequence[Mapping[str, object]]) -> str | None:
 
 
 def _panel(place: int, vital: Vital) -> str:
-    unit = "" if vital.value is None else vital.gauge.unit
     return (
         f'<g transform="translate({20 + 224 * (place % 2)} {48 + 124 * (place // 2)})" '
         f'color="{_COLOURS[vital.gauge.colour]}"><text y="-22" font-size="14" font-weight="bold" '
-        f'fill="#1e2423">{vital.gauge.label} {vital.shown} {unit}</text>'
+        f'fill="#1e2423">{vital.gauge.label} {vital.shown} {vital.unit}</text>'
         f'<text y="-6">{vital.remark}</text>{vital.sketch}</g>'
     )
 

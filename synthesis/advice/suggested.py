@@ -17,7 +17,7 @@ SOURCE = "suggested"
 _HABIT, _LONG, _LONG_MINUTES = 0.5, 1.3, 60
 # Hard work is offered to somebody with this many days a week in the sport, for this many weeks.
 _REGULAR_DAYS, _REGULAR_WEEKS = 2.5, 4
-_HARD_MINUTES = (35, 60)
+_LEAST_MINUTES, _HARD_MINUTES = 20, (35, 60)
 _TUESDAY, _THURSDAY = 2, 4
 _LATELY_WEEKS, _LONGEST_OF_DAYS = 3, 30
 _AFTER_A_BREAK = 2 / 3
@@ -212,4 +212,4 @@ def _minutes(break_days: int) -> pl.Expr:
     share = pl.when(pl.col("days_since") >= break_days).then(_AFTER_A_BREAK).otherwise(1.0)
     # No suggestion is longer than the longest of the last month (Frandsen et al. 2025).
     most = pl.when(length.is_not_null()).then((pl.col("longest") / 5).floor())
-    return pl.min_horizontal((length * share / 5).round(), most).clip(2) * 5
+    return pl.min_horizontal((length * share / 5).round(), most).clip(_LEAST_MINUTES / 5) * 5

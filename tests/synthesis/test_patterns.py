@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from domains import regression
 from domains.regression import _whiten, critical_t, p_value
-from synthesis import regression
 from synthesis.patterns import above_median, search
 from tests.support.invented_habits import NULL_USERS, User, with_effect
 

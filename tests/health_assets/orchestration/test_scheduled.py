@@ -7,12 +7,11 @@ import pytest
 from health_assets.actions.schedule.timer import NETWORK_WAIT
 from health_assets.orchestration import scheduled
 from health_assets.orchestration.instance import open_instance
-from tests.health_assets.actions.test_push import Writable
 from tests.support.calendars import add
 from tests.support.days import set_clock
 from tests.support.keyrings import use_memory_keyring
 from tests.support.timers import Phone
-from tests.support.vendors import Intervals
+from tests.support.vendors import Intervals, WritableIntervals
 
 DAY = date(2026, 3, 10)
 
@@ -119,7 +118,7 @@ def test_a_daily_push_is_made_once_a_decision_and_tried_again(hai, home, run_at,
     monkeypatch.setenv("HAI_INTERVALS_API_KEY", Intervals.KEY)
     set_clock(monkeypatch, DAY)
     add(hai, DAY, intensity="long", minutes=150)
-    with Writable() as icu:
+    with WritableIntervals() as icu:
         icu.serve(home)
         icu.data["wellness"] = [night(ago) for ago in range(30)]
         hai("config", "set", "calendar.push", "true")
