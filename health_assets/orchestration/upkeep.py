@@ -74,9 +74,11 @@ def prune(instance: DagsterInstance) -> list[str]:
     """Delete the oldest finished runs beyond either limit, and return their ids."""
     days, pruned = 0, []
     for position, run in enumerate(instance.get_runs(), 1):
-        # A mistyped range fails at once, and must not push the real runs out.
-        days += _days(run) if run.is_success else 1
-        if run.is_finished and position > 1 and (position > MAX_RUNS or days > MAX_RUN_DAYS):
+        # A mistyped range fails at once. It goes, and must not push the real runs out.
+        is_mistyped = run.is_failure and _days(run) > MAX_RUN_DAYS
+        days += 0 if is_mistyped else _days(run)
+        is_spare = is_mistyped or position > MAX_RUNS or days > MAX_RUN_DAYS
+        if run.is_finished and position > 1 and is_spare:
             _delete(instance, run.run_id)
             pruned.append(run.run_id)
     return pruned
