@@ -14,7 +14,6 @@ from health_assets.orchestration.day_metadata import Metadata, day_metadata, pla
 from health_assets.orchestration.days import HOW_TO_TAG, ISSUED_PLAN
 from health_assets.orchestration.resources import Caller, Checker, HomeResource, Sources, evaluation
 from health_assets.pipeline.checks import Check, checks_of
-from health_assets.pipeline.loop import make
 from health_assets.pipeline.model import Asset
 from health_assets.pipeline.roots import Root
 from health_assets.plans.reading import DAY_TABLES
@@ -65,8 +64,7 @@ def stage_asset(
             _fetch(context, home, sources, caller)
         # The plan on an earlier asset's page may have needed this frame already.
         if stage.name not in home.frames:
-            source = home.kept[0] if home.kept else home.folder
-            home.frames[stage.name] = make(source, home.run, stage.name, inputs.__getitem__)
+            home.frames[stage.name] = home.made(stage.name, inputs.__getitem__)
         yield from _block(checks, lambda check: None if check.early else failure(check))
         steps = context.get_step_execution_context().execution_plan.step_keys_to_execute
         about_to_issue = home.days.issues and ISSUED_PLAN in steps

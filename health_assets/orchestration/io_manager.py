@@ -1,13 +1,11 @@
 """Stores each asset as the DuckDB table of its name, and reads it back."""
 
-from functools import cached_property
-
 import dagster as dg
 import polars as pl
 
 from health_assets.orchestration.resources import Checker, HomeResource, evaluation
 from health_assets.pipeline.checks import Check, checks_of
-from health_assets.pipeline.loop import Keys, graph
+from health_assets.pipeline.loop import graph
 from health_assets.pipeline.refresh import refresh
 from health_assets.store import tables
 
@@ -22,19 +20,11 @@ class TableIOManager(dg.IOManager):
         self._home, self._checker = home, checker
         self._passed: set[Check] = set()
 
-    @cached_property
-    def _keys(self) -> Keys:
-        return Keys(self._home.run, self._home.frames.__getitem__, self._home.made_from)
-
-    @cached_property
-    def _held(self) -> dict[str, tables.Record]:
-        with self._home.store() as store:
-            return tables.records(store)
-
     def handle_output(self, context: dg.OutputContext, obj: pl.DataFrame) -> None:
         name = context.asset_key.to_user_string()
         self._passed.update(checks_of(name))
-        key, digest, held = self._keys.of(name), self._keys.digest(name), self._held.get(name)
+        keys, held = self._home.stage_keys, self._home.records.get(name)
+        key, digest = keys.of(name), keys.digest(name)
         if not held or (held.key, held.digest) != (key, digest):
             with self._home.store() as store, tables.writing(store) as writer:
                 writer.write(name, obj, key, digest)

@@ -21,9 +21,10 @@ from health_assets.ingest.live import SyncResult, pull_live
 from health_assets.orchestration import upkeep
 from health_assets.orchestration.days import Days
 from health_assets.pipeline.checks import Check, Subject
-from health_assets.pipeline.model import Run
+from health_assets.pipeline.loop import Keys, make
+from health_assets.pipeline.model import Frame, Run
 from health_assets.settings.load import load_settings
-from health_assets.store import stamp
+from health_assets.store import stamp, tables
 from health_assets.store.database import Store, open_store
 from sources.errors import InputError
 
@@ -83,6 +84,26 @@ class HomeResource(dg.ConfigurableResource):  # type: ignore[type-arg]
     def frames(self) -> dict[str, pl.DataFrame]:
         """Those that the run has computed or read so far, each with all its days."""
         return {}
+
+    @cached_property
+    def stage_keys(self) -> Keys:
+        return Keys(self.run, self.frames.__getitem__, self.made_from)
+
+    @cached_property
+    def records(self) -> dict[str, tables.Record]:
+        """What the tables were made from, as the run began."""
+        with self.store() as store:
+            return tables.records(store)
+
+    def made(self, name: str, inputs: Frame) -> pl.DataFrame:
+        """While a command holds the lock, a table made from these very inputs is the answer."""
+        if not self.kept:
+            return make(self.folder, self.run, name, inputs)
+        key, held = self.stage_keys.of(name), self.records.get(name)
+        if key and held and held.key == key:
+            self.stage_keys.digests[name] = held.digest
+            return tables.read(self.kept[0], name)
+        return make(self.kept[0], self.run, name, inputs)
 
 
 @dataclass(frozen=True)

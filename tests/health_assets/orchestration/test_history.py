@@ -6,6 +6,7 @@ from contextlib import closing
 
 import dagster as dg
 import pytest
+from dagster import DagsterRunStatus
 from dagster._core.events import EngineEventData
 from dagster._core.test_utils import create_run_for_test
 from dagster._utils.error import SerializableErrorInfo
@@ -135,3 +136,14 @@ def test_a_run_that_could_not_start_says_why(home):
         instance.report_engine_event("Caught an error.", run, EngineEventData.engine_error(error))
         instance.report_run_failed(run)
         assert instance.get_run_by_id(run.run_id).tags["hai/failure"] == "No process could start."
+
+
+def test_a_mistyped_range_pushes_no_real_run_out(home):
+    home.create()
+    years = {RANGE_START: "1990-01-01", RANGE_END: "2026-01-01"}
+    with open_instance(home) as instance:
+        create_run_for_test(instance, status=DagsterRunStatus.SUCCESS)
+        typo = create_run_for_test(instance, tags=years, status=DagsterRunStatus.FAILURE)
+        assert upkeep.prune(instance) == []
+        create_run_for_test(instance, status=DagsterRunStatus.SUCCESS)
+        assert upkeep.prune(instance) == [typo.run_id]

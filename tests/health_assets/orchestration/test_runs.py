@@ -117,6 +117,23 @@ def test_the_morning_computes_each_stage_once(hai, home, today, monkeypatch):
     assert computed == dict.fromkeys(STAGES, 1) | dict.fromkeys([*again, "review"], 2)
 
 
+def test_a_second_morning_run_stores_what_the_loop_computes(hai, home, today):
+    write_history(home, today, 40)
+    hai("today")
+    hai(
+        "intake",
+        "readiness",
+        "--soreness",
+        "high",
+        "--energy",
+        "low",
+        "--planned-session-type",
+        "tempo",
+    )
+    assert hai("daily").json["overall_status"] == "complete"
+    assert_stored_as_looped(home, today - timedelta(40), today)
+
+
 def test_a_range_from_before_the_evidence_adds_no_days_to_the_tables(hai, home, today):
     write_history(home, today, 3)
     before = hai("export", "plans").json
