@@ -7,7 +7,6 @@ from dataclasses import asdict, dataclass, replace
 from datetime import date
 from math import inf
 
-from domains.steps.reading import race_distance_m
 from health_assets.ledger.submitter import Submitter
 from health_assets.store.database import Store
 from health_assets.store.journal import Entry
@@ -58,6 +57,8 @@ def new_session(
     goal_time: str | None = None,
 ) -> Session:
     """The title says what the other arguments leave out."""
+    from domains.steps.reading import race_distance_m  # here, since `hai today` reads no title
+
     check_day(day, today)
     title = " ".join((title or "").split()) or None
     stated = {"intensity": intensity, "minutes": minutes, "load": load, "priority": priority}
