@@ -2,7 +2,7 @@
 
 import os
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # One person's years fit in memory, and the streaming engine takes longer to start on each query.
 os.environ.setdefault("POLARS_ENGINE_AFFINITY", "in-memory")

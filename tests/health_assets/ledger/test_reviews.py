@@ -73,8 +73,8 @@ def test_the_summary_the_audit_and_a_replay_name_rules_in_words(hai, today, tmp_
     import_days(hai, tmp_path, today, steady(10, sleep_hours=6.7))
     hai("override", "X1a", "--reason", "The strap was loose")
     assert hai("review", "summary").json["overrides"]["entries"][0]["rule"] == "X1a"
-    assert "Sleep debt softens hard, ungraded" in hai("review", "summary", "--text").out
+    assert "Short night: no hard session, ungraded" in hai("review", "summary", "--text").out
     audit = hai("rules", "audit", "--text").out
-    assert "Sleep debt softens hard" in audit and not re.search(r"\bX\d|\w_\w", audit)
+    assert "Short night: no hard session" in audit and not re.search(r"\bX\d|\w_\w", audit)
     tried = hai("replay", "--set", "circuit_breakers.sleep_critical.value=7", "--text").out
     assert "\n  Sleep critical " in tried

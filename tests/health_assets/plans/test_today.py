@@ -31,7 +31,7 @@ def test_today_leaves_out_what_is_empty_or_said_already(hai, today, tmp_path):
     import_days(hai, tmp_path, today, steady(planned_session_type="tempo"))
     told = hai("today").out
     assert not re.search("(?i)tracked|stress|nutrition|strength|as planned|no say", told), told
-    assert "What did you eat" in hai("today", "--domain", "nutrition").out
+    assert "What are your daily targets?" in hai("today", "--domain", "nutrition").out
 
 
 def test_a_tracked_domain_that_defers_asks_a_question(hai, today, tmp_path):

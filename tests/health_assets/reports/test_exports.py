@@ -19,6 +19,8 @@ PROMISED = {
     "signals": "date hrv_ratio_vs_baseline acwr_ratio sleep_duration rolling_7d_sleep_debt",
     "plans": "date verdict domain action confidence origin daily_plan_id recommendation_id "
     "review_event_id",
+    "advice": "date session_id sport intensity title minutes distance_m load change because steps",
+    "zones": "date sport name low_bpm high_bpm fast_s_per_km slow_s_per_km low_w high_w origin",
     "breakers": "date breaker state",
     "intakes": "date kind submission_id superseded",
     "outcomes": "recommendation_id followed_recommendation self_reported_improvement",

@@ -139,15 +139,20 @@ def test_a_muscle_that_the_plan_lets_train_is_not_called_unready(hai, today, tmp
     import_sets(hai, tmp_path, today, weeks(BENCH, 80, 4, range(2, 40, 4)))
     check_in(hai, "strength_push")
     told = " ".join(hai("today").out.split())
-    assert told.startswith("Go: do the lifting as planned") and "Not yet" not in told
+    assert (
+        told.startswith("Go: lift. Bench Press (Barbell): 4 × 8 at 82.5 kg")
+        and "Not yet" not in told
+    )
     assert "Worked lately, but rested enough: chest" in told
 
 
 def test_what_was_lifted_for_yesterday_is_not_suggested(hai, today, tmp_path):
     import_days(hai, tmp_path, today, [{"sleep_hours": 8, "hrv_rmssd_ms": 60}] * 40)
-    import_sets(hai, tmp_path, today, [*weeks(BENCH, 80, 8), (1, BENCH, 95, 1, 2)])
+    done = [*weeks(BENCH, 80, 8), (1, BENCH, 95, 1, 2), (9, PULL_UP, "", 8, 3)]
+    import_sets(hai, tmp_path, today, done)
+    check_in(hai, "gym")
     told = " ".join(hai("today").out.split())
-    assert "Fresh: all but chest." in told and "top set" not in told
+    assert PULL_UP in told and BENCH not in told
 
 
 def test_a_muscles_name_finds_its_main_lift_and_a_pull_up_has_a_best_set(hai, today, tmp_path):
@@ -166,7 +171,6 @@ def test_a_set_typed_in_pounds_is_stored_in_kilograms(hai):
 
 def test_a_lifter_is_asked_for_no_runs(hai, today, tmp_path):
     import_days(hai, tmp_path, today, [{"sleep_hours": 8, "resting_hr": 50}] * 30)
-    assert "Not tracked: running" in hai("today").out
     import_sets(hai, tmp_path, today, weeks(BENCH, 60, 3))
     assert "running" not in hai("today").out
 

@@ -49,7 +49,10 @@ def test_intervals_icus_thresholds_are_used_but_not_its_default_ftp(hai, tmp_pat
     ("gain_s_per_day", "said"),
     [
         (0.5, "pace at 145 bpm is faster and predicted 10 km is faster"),
-        (0.0, "No clear sign that you are fitter or less fit, going by pace at 145 bpm"),
+        (
+            0.0,
+            "No clear sign that you are fitter or less fit, going by the fitness score, pace at",
+        ),
     ],
 )
 def test_am_i_fitter_reads_pace_for_heart_rate(hai, tmp_path, today, gain_s_per_day, said):
