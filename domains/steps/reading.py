@@ -34,6 +34,8 @@ _RACES = (
     (r"3 ?km?", 3000.0),
     (r"mile", M_PER_MILE),
 )
+# Every text that gives a step a race's pace has one of these.
+NAMES_A_RACE_PACE = r"(?i)pace|effort|@|mp"
 _BY_FEEL = {
     r"strides?": "fast and relaxed",
     r"sprints?": "flat out",

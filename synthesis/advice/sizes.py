@@ -1,13 +1,15 @@
 """Each advised session's steps, length, distance and load: the figures that every outlet uses."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import polars as pl
 
 from domains.steps.building import steps_for
 from domains.steps.frame import steps_series, zones_of
+from domains.steps.reading import NAMES_A_RACE_PACE
 from domains.steps.size import distance_m_of, minutes_of, scaled
 from domains.steps.zones import Zones
 from domains.training.usual import UNTIMED_MINUTES, usual_minutes, usual_rate, with_history
@@ -15,6 +17,7 @@ from sources.sessions import EVE_MINUTES, PACED_SPORTS, REST, Session
 from sources.steps import Step, Steps
 from synthesis.settings import SynthesisSettings
 
+T = TypeVar("T")
 _AS_PLANNED = ("title", "named_type", "minutes", "distance_m", "goal_time_s", "steps", "text")
 _SHAPE = (
     *("how", "sport", "intensity", "planned_sport", "planned_intensity", *_AS_PLANNED),
@@ -95,35 +98,43 @@ def _sizes(rows: pl.DataFrame, zones: pl.DataFrame, settings: SynthesisSettings)
     mornings = pl.concat([zones.select(eves.columns).head(1), eves])
     # Predictions move a little each day, and only a race's pace needs them.
     races = pl.col("steps").list.eval(pl.element().struct.field("race_m").is_not_null()).list.any()
-    may_race = races | pl.col("title").is_not_null() | (pl.col("intensity") == "race")
+    names_a_pace = pl.coalesce("title", "text").str.contains(NAMES_A_RACE_PACE)
+    may_race = races | names_a_pace | (pl.col("planned_intensity") == "race")
     is_paced = pl.col("planned_sport").fill_null("run").is_in(PACED_SPORTS)
     has_targets = is_paced | (pl.col("how") == "swap")
-    keyed = (
-        rows.select("date", *_SHAPE)
+    known = (
+        rows.select("date", has_targets=has_targets, may_race=may_race)
         .join_asof(mornings, on="date", check_sortedness=False)
         .select(
-            *_SHAPE,
-            zones=pl.when(has_targets).then("zones"),
-            predictions=pl.when(has_targets & may_race).then("predictions"),
+            zones=pl.when("has_targets").then("zones"),
+            predictions=pl.when("has_targets", "may_race").then("predictions"),
         )
     )
-    keyed = keyed.with_row_index().with_columns(key=keyed.hash_rows())
-    distinct = keyed.filter(pl.col("key").is_first_distinct())
-    found = [
-        size(_asked(row), zones_of(row["zones"], row["predictions"]), settings)
-        for row in distinct.iter_rows(named=True)
-    ]
+    shapes = rows.select(_SHAPE)
+    keys = pl.DataFrame({"shape": shapes.hash_rows(), "zones": known.hash_rows()})
+    asked = _by_key(shapes, keys["shape"], _asked)
+    targets = _by_key(known, keys["zones"], lambda row: zones_of(row["zones"], row["predictions"]))
+    distinct = keys.unique(maintain_order=True)
+    found = [size(asked[shape], targets[own], settings) for shape, own in distinct.iter_rows()]
     sized = pl.DataFrame([each[1:] for each in found], schema=_SIZE, orient="row").with_columns(
-        steps_series(each.steps for each in found), distinct["key"]
+        steps_series(each.steps for each in found), *distinct
     )
-    return keyed.select("key").join(sized, on="key", maintain_order="left").drop("key")
+    return keys.join(sized, on=keys.columns, maintain_order="left").drop(keys.columns)
 
 
-def _asked(row: dict[str, object]) -> Asked:
+def _by_key(
+    rows: pl.DataFrame, keys: pl.Series, read: Callable[[dict[str, Any]], T]
+) -> dict[int, T]:
+    """Reads one row of each key."""
+    first = keys.is_first_distinct()
+    return dict(zip(keys.filter(first), map(read, rows.filter(first).to_dicts()), strict=True))
+
+
+def _asked(row: dict[str, Any]) -> Asked:
     planned = {"date": date.min, "muscles": (), "sport": row["planned_sport"]}
     session = Session.of(row | planned | {"intensity": row["planned_intensity"]})
     names = ("text", "how", "sport", "usual_minutes", "easy_minutes", "most_minutes")
-    return Asked(session, *(row[name] for name in names))  # type: ignore[arg-type]
+    return Asked(session, *(row[name] for name in names))
 
 
 def size(asked: Asked, zones: Zones, settings: SynthesisSettings) -> Size:

@@ -30,10 +30,10 @@ def tracked(
 ) -> pl.DataFrame:
     """Through today, each figure is the advice's. A day ahead is sized as its morning will be."""
     found = scheduled(calendar, clean, workouts, settings, today + timedelta(MAX_DAYS_AWAY))
-    later = with_changes(
-        found.filter(pl.col("date") > today), pl.DataFrame(schema=LIMITS), race_days(found)
-    )
-    coming = labelled(with_sizes(later, workouts, clean, zones, settings))
+    later, coming = found.filter(pl.col("date") > today), advice.clear()
+    if not later.is_empty():
+        later = with_changes(later, pl.DataFrame(schema=LIMITS), race_days(found))
+        coming = labelled(with_sizes(later, workouts, clean, zones, settings))
     sizes = pl.concat([advice, coming]).select(
         "date", "session_id", "change", "because", pl.col(_ADVISED).name.prefix("advised_")
     )
