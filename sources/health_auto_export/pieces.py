@@ -98,7 +98,12 @@ def _by_hour(name: str, points: Sequence[Point]) -> list[Point]:
 def joined(found: Iterable[Piece], home: tzinfo) -> Iterator[Day]:
     """The days that these pieces make. They come oldest file first."""
     days: dict[date, _Share] = {}
+    seen: dict[date, str] = {}
     for piece in found:
+        # The same piece, saved again, would be added to the day a second time.
+        if seen.get(piece.date) == piece.content:
+            continue
+        seen[piece.date] = piece.content
         share = _JSON.validate_json(piece.content)
         days[piece.date] = _over(days[piece.date], share) if piece.date in days else share
     shares = days.values()

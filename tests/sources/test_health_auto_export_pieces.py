@@ -95,6 +95,15 @@ def test_two_files_of_one_day(home, tmp_path, case, order):
     assert not import_paths(home, paths).changed
 
 
+def test_a_piece_that_is_saved_again_counts_once(home, tmp_path):
+    piece = steps(point(900))
+    files = (export(**steps(point(8000))), export(**piece), export(**piece, **hrv(point(60, 14))))
+    for n, content in enumerate(files):
+        os.utime(path := save(tmp_path / f"{n}.json", content), (time.time() - 900 + 90 * n,) * 2)
+        import_paths(home, [path])
+    assert raw.read(home).filter(date=DAY)["steps"].to_list() == [8900]
+
+
 def test_a_folder_of_daily_files(home, tmp_path):
     home.create()
     home.settings_path.write_text('[profile]\ntimezone = "Europe/Berlin"\n')
