@@ -5,11 +5,13 @@ import json
 import subprocess
 import sys
 import zipfile
+from datetime import timedelta
 
 import pytest
 
 from health_assets.actions.demo.athlete import write_history
 from tests.support.days import proposal, saved
+from tests.support.timers import Phone
 from tests.support.vendors import Intervals
 
 RUN_EACH = """
@@ -19,7 +21,9 @@ sys.exit(max(run(command.split()) for command in json.loads(sys.argv[1])))
 """
 A_DAY = [
     "init",
-    "import days.csv",
+    *("import days.csv", "import newer.csv", "sources undo"),
+    "config set week.tuesday tempo",
+    *("intake status travelling", "intake status travelling --end"),
     "intake readiness --soreness low --energy high --planned-session-type tempo",
     *("daily", "schedule run", "schedule status"),
     *("today", "explain", "insights", "patterns", "share preview", "rules audit"),
@@ -40,10 +44,18 @@ def test_the_watch_sees_a_way_out(ways_out):
 
 @pytest.mark.slow
 def test_a_whole_day_opens_no_connection(ways_out, tmp_path, today):
-    (tmp_path / "days.csv").write_text(f"date,sleep_hours,resting_hr\n{today},7.5,50\n")
-    command = [sys.executable, "-c", RUN_EACH, json.dumps(A_DAY)]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
+    def run(commands):
+        command = [sys.executable, "-c", RUN_EACH, json.dumps(commands)]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    rows = [f"{today - timedelta(back)},7.5,50\n" for back in range(3)]
+    for name, kept in (("days.csv", rows), ("newer.csv", rows[::2])):
+        (tmp_path / name).write_text("".join(["date,sleep_hours,resting_hr\n", *kept]))
+    run(A_DAY)
+    draft = json.loads(run(["coach draft"]))["id"]
+    run([f"coach accept {draft}", "coach stop"])
     assert any("doctor" in line for line in ways_out("watched"))
     assert ways_out("refused") == []
 
@@ -57,12 +69,16 @@ def test_no_credential_or_note_is_left_behind(hai, home, today, tmp_path, monkey
     hai("intake", "note", "--text", note)
     own = proposal(today, "sleep", "prioritize_wind_down", rationale=[note])
     assert hai("propose", "--domain", "sleep", "--proposal-json", saved(tmp_path, own)).code == 0
-    with Intervals([{"id": str(today), "hrv": 61}]) as server:
+    hai("config", "set", "schedule", "{ hour = 0, wait_hours = 0 }")
+    with Intervals([{"id": str(today), "hrv": 61}]) as server, Phone() as phone:
         server.serve(home)
+        monkeypatch.setenv("HAI_NOTIFY_URL", phone.address)
         results = [hai("daily")]
         # A server that repeats the key in its errors.
         server.script += [(400, {"error": f"bad key {key}"})] * 10
-        results += [hai("daily"), hai("pull")]
+        results += [hai("daily"), hai("pull"), hai("schedule", "run"), hai("schedule", "status")]
+    (message,) = phone.messages
+    assert key not in message and note not in message
     assert results[0].json["stages"]["pull"]["status"] == "ran"
     assert results[2].code != 0
     results += [hai(*line.split()) for line in ("auth status", "doctor", "stats", "config show")]
@@ -73,5 +89,6 @@ def test_no_credential_or_note_is_left_behind(hai, home, today, tmp_path, monkey
     with zipfile.ZipFile(tmp_path / "health.zip") as packed:
         left |= {name: packed.read(name) for name in packed.namelist()}
     left |= {number: (result.out + result.err).encode() for number, result in enumerate(results)}
-    for secret in (key.encode(), base64.b64encode(f"API_KEY:{key}".encode())):
+    basic = base64.b64encode(f"API_KEY:{key}".encode())
+    for secret in (key.encode(), basic, Phone.SECRET.encode()):
         assert not [place for place, content in left.items() if secret in content]

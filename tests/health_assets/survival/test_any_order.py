@@ -33,6 +33,7 @@ def test_commands_in_any_order(hai, home, today, tmp_path):
             self.imported, self.typed, self.outcomes, self.plans = {}, {}, {}, {}
             self.logged, self.notes, self.sessions, self.oxygen = 0, 0, {}, {}
             self.travelling, self.forgotten, self.off = False, [], set()
+            self.weights, self.removed, self.programme, self.swims = {}, [], None, False
             self.import_a_night(0, SHORT_HOURS)
             self.override("X1a")
 
@@ -76,6 +77,49 @@ def test_commands_in_any_order(hai, home, today, tmp_path):
         def status(self, away):
             assert hai("intake", "status", "travelling" if away else "well").code == 0
             self.travelling = away
+
+        @precondition(lambda self: self.travelling)
+        @rule()
+        def end_the_trip(self):
+            assert hai("intake", "status", "travelling", "--end").code == 0
+            self.travelling = False
+
+        @rule()
+        def scheduled_run(self):
+            assert hai("schedule", "run").code == 0
+            self.issued(today, hai("today", "--json").json)
+
+        @rule()
+        def accept_or_stop(self):
+            if self.programme:
+                assert hai("coach", "stop").code == 0
+                self.programme = None
+            else:
+                draft = hai("coach", "draft", "--sport", "run").json["id"]
+                self.programme = hai("coach", "accept", draft).json["id"]
+
+        @rule(swims=st.booleans())
+        def usual_week(self, swims):
+            key = f"week.{today + timedelta(5):%A}".lower()
+            assert hai("config", "set", key, "easy swim" if swims else "rest").code == 0
+            self.swims = swims
+
+        @rule()
+        def a_newer_sheet_drops_a_weighing(self):
+            last = today - timedelta(10 + 2 * len(self.weights))
+            first, dropped = str(last - timedelta(2)), str(last - timedelta(1))
+            for kg in (72, ""):
+                rows = f"date,weight_kg\n{first},70\n{dropped},{kg}\n{last},71\n"
+                (tmp_path / "scale.csv").write_text(rows)
+                assert hai("import", tmp_path / "scale.csv").code == 0
+            self.weights |= {first: 70, str(last): 71}
+            self.removed.append(dropped)
+
+        @rule()
+        def undo_a_removal(self):
+            assert hai("sources", "undo").code == (0 if self.removed else 3)
+            if self.removed:
+                self.weights[self.removed.pop()] = 72
 
         @rule(ahead=st.integers(2, 4), which=st.none() | st.integers(0, 2))
         def calendar(self, ahead, which):
@@ -141,6 +185,10 @@ def test_commands_in_any_order(hai, home, today, tmp_path):
             nights = {row["date"]: row["sleep_hours"] for row in days}
             assert {row["date"]: row["spo2_pct"] for row in days if row["spo2_pct"]} == self.oxygen
             assert bool(days[-1]["status_travelling"]) == self.travelling
+            assert {d["date"]: d["weight_kg"] for d in days if d["weight_kg"]} == self.weights
+            assert hai("coach", "show").json["id"] == self.programme
+            ahead = [each for day in hai("ahead").json["days"][:7] for each in day["sessions"]]
+            assert any(each["sport"] == "swim" for each in ahead) == self.swims
             listed = hai("export", "calendar").json
             assert self.sessions == {
                 row["session_id"]: row["date"] for row in listed if row["sport"] == "ride"
@@ -172,11 +220,19 @@ def test_commands_in_any_order(hai, home, today, tmp_path):
     life.a_vital_and_a_habit(0, 97.0)
     life.status(away=True)
     life.calendar(2, None)
+    life.accept_or_stop()
+    life.usual_week(swims=True)
+    life.a_newer_sheet_drops_a_weighing()
+    life.scheduled_run()
     life.merge_another_machines_note()
     life.restore_after_switching_off("hrv")
     life.calendar(3, 0)
     life.forget(undo=True)
     life.agrees()
+    life.undo_a_removal()
+    life.end_the_trip()
+    life.accept_or_stop()
+    life.reproject()
 
     quick = settings(max_examples=3, stateful_step_count=14, phases=[Phase.generate])
     run_state_machine_as_test(Life, settings=quick)

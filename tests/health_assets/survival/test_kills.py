@@ -298,6 +298,27 @@ def test_a_real_kill_while_the_lock_is_held(hai, lived_in):
     assert len(assert_sound(lived_in, before)) == len(before) + 2
 
 
+def test_a_scheduled_run(hai, lived_in, killed, monkeypatch):
+    open_instance(lived_in).dispose()  # Dagster's first set-up has its own sweep
+    hai("config", "set", "schedule", "{ hour = 0, wait_hours = 0 }")
+    hai("intake", "log", "--set", "sleep_hours=3")
+    before, seen = held(lived_in), set()
+    with Phone() as phone:
+        monkeypatch.setenv("HAI_NOTIFY_URL", phone.address)
+        remains = killed("schedule", "run")
+        expected, (message,) = kinds(lived_in), phone.messages
+        for changed in remains.each():
+            if {"journal/journal.jsonl", "logs/schedule.jsonl"} & {*changed}:
+                noted = (lived_in.root / "logs" / "schedule.jsonl").exists()
+                phone.messages.clear()
+                assert hai("schedule", "run").code == 0
+                assert phone.messages == ([] if noted else [message])
+                assert_sound(lived_in, before)
+                assert kinds(lived_in) == expected
+                seen.add(noted)
+    assert seen == {False, True}
+
+
 def test_a_scheduled_run_loses_no_message(hai, lived_in, monkeypatch):
     before = held(lived_in)
     hai("config", "set", "schedule", "{ hour = 0, wait_hours = 0 }")
