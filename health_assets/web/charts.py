@@ -1,6 +1,7 @@
 """The charts of the Trends page."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 from statistics import fmean
 
@@ -149,6 +150,9 @@ def _sleep_and_load(
     ratio = Series("line", "Recent load over usual load", _column(days, "acwr_ratio"))
     summary = _newest(ratio, lambda times: f"{number(times, 2)}× your usual")
     spike = limit("X3a", "acwr_ratio", told=lambda line: number(line, 2))
+    # The line of someone who seldom trains can be so high that it would flatten the readings.
+    top = 2 * max([2, *_known(ratio.values)])
+    spike = [replace(s, values=[v if v and v <= top else None for v in s.values]) for s in spike]
     yield Chart("load", "Load ratio (ACWR)", "", 2, "load", summary, dates, ratio, spike)
 
 

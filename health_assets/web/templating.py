@@ -14,6 +14,7 @@ from health_assets.plans import session
 from health_assets.plans.account import VERDICT_WORDS
 from health_assets.plans.alarms import name_of
 from health_assets.plans.headline import if_well
+from health_assets.plans.rule_words import titled
 
 UNKNOWN = "–"
 OPERATOR_WORDS = {"<": "under", "<=": "at most", ">": "over", ">=": "at least"}
@@ -137,6 +138,7 @@ def _environment() -> Environment:
     environment.filters |= {
         "number": number,
         "words": words,
+        "titled": titled,
         "hours": wording.hours,
         "reads": _reads,
         "in_words": _in_words,

@@ -7,6 +7,7 @@ import polars as pl
 from domains.lines import HARD_STOP, LOWEST_STOP_HOURS
 from domains.signals.declared import SIGNALS
 from domains.wording import words
+from health_assets.plans.rule_words import titled
 from health_assets.reports.audit import report
 from health_assets.reports.audit.offers import offered, rare_values
 from health_assets.reports.audit.report import Flag
@@ -108,7 +109,7 @@ def _missing(columns: Sequence[str], evidence: Collection[str]) -> str:
 
 
 def _name(rule: Rule) -> str:
-    return f"“{words(rule.slug)}”"
+    return f"“{titled(rule.slug)}”"
 
 
 def _noun(column: str) -> str:

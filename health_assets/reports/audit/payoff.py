@@ -6,7 +6,8 @@ from datetime import date, timedelta
 import polars as pl
 
 from domains.regression import difference
-from domains.wording import counted, number, words
+from domains.wording import counted, number
+from health_assets.plans.rule_words import titled
 from health_assets.reports.audit.offers import offered, rare_values
 from health_assets.reports.audit.report import Difference, Flag, Payoff
 from health_assets.reports.cautions import cautions
@@ -128,7 +129,7 @@ def looser(
         return None
     values, replay = offered(rule, offer)
     message = (
-        f"You trained through “{words(rule.slug)}” {ignored.height} times and felt fine after "
+        f"You trained through “{titled(rule.slug)}” {ignored.height} times and felt fine after "
         f"{fine}, and the next mornings were no worse. A line at {values} would have let most of "
         "those days go ahead. Nothing changes unless you set it."
     )

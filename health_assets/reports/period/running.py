@@ -8,9 +8,12 @@ from domains.steps.zones import RACES
 from health_assets.store import tables
 from health_assets.store.database import Store
 
-_USUAL_HR = (
-    "SELECT median(average_hr) AS bpm FROM workouts WHERE sport = 'run' AND date BETWEEN ? AND ?"
-)
+# Of the newest runs, whatever the period, so that a report and its chart name the same figure.
+_USUAL_HR = """
+SELECT median(average_hr) AS bpm FROM (
+    SELECT average_hr FROM workouts WHERE sport = 'run' AND average_hr > 0 AND date <= ?
+    ORDER BY date DESC, average_hr LIMIT 30
+)"""
 
 
 def running_days(store: Store, first: date, last: date) -> tuple[pl.DataFrame, int]:
@@ -18,7 +21,7 @@ def running_days(store: Store, first: date, last: date) -> tuple[pl.DataFrame, i
 
     Each race's prediction is a struct column, under the race's name.
     """
-    bpm = 5 * round((store.rows(_USUAL_HR, first, last)[0]["bpm"] or 0) / 5)
+    bpm = 5 * round((store.rows(_USUAL_HR, last)[0]["bpm"] or 0) / 5)
     zones = tables.read(store, "zones", first, last, columns="date, metres_per_beat, predictions")
     races = {
         name: pl.col("predictions").list.get(place, null_on_oob=True)

@@ -385,3 +385,20 @@ def test_fluid_alone_stays_when_food_follows_and_a_command_questions_a_weight(cl
     hai(*log, "weight_kg=82", "--as-of", today - timedelta(1))
     warnings = [hai(*log, f"weight_kg={kg}").json["warnings"] for kg in (81, 28)]
     assert warnings == [[], ["Is 28 kg right? On the days around it you weighed 82 kg."]]
+
+
+def test_what_if_and_the_audit_call_a_rule_what_the_plan_does(client, hai, today, tmp_path):
+    import_days(hai, tmp_path, today, [{"sleep_hours": 8}] * 3)
+    told = words_on(client, "/what-if?rule=X1a") + hai("rules", "audit", "--text").out
+    assert "Short night: no hard session" in told and "softens hard" not in told
+
+
+def test_trends_gives_pace_at_one_heart_rate(client, hai, today, tmp_path):
+    lines = ["Activity Type,Date,Favorite,Title,Distance,Calories,Time,Avg HR,Max HR"]
+    for ago in range(1, 57):
+        bpm = 140 if ago < 20 else 150
+        lines.append(f"Running,{today - timedelta(ago)} 07:00:00,false,,8,--,00:45:00,{bpm},182")
+    (tmp_path / "Activities.csv").write_text("\n".join(lines))
+    hai("import", tmp_path / "Activities.csv", "--units", "metric")
+    named = re.findall(r"ace at (\d+) bpm", words_on(client, "/trends"))
+    assert len(named) > 1 and len(set(named)) == 1
