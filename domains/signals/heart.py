@@ -60,7 +60,9 @@ def _trend_sd(d: Days) -> Expr:
 
 
 def _says_hrv(ms: float, morning: Morning) -> str:
-    if (normal := normal_range("hrv_ms", morning)) and side_of(ms, *normal) == "Within":
+    """A reading that counts against the day is not called normal, though it may be in range."""
+    normal = None if morning.get("hrv_counts") else normal_range("hrv_ms", morning)
+    if normal and side_of(ms, *normal) == "Within":
         return f"your HRV is normal for you at {number(ms)} ms"
     if usual := figure(morning, "hrv_usual"):
         return f"your HRV is {number(ms)} ms ({against(ms / usual, 'your usual')})"

@@ -35,7 +35,7 @@ from synthesis.programme.history import MEMORY
 from synthesis.programme.model import CHOSEN, COACH, DAY, WEEK, Choices, Week
 from synthesis.programme.weeks import Facts, weeks
 
-_LEAST_NOTICE = 2 * WEEK
+LEAST_NOTICE = 2 * WEEK
 _WEEKS_TO_AN_UNDATED_RACE = 12
 _MOST_TITLE_CHARS = 80
 # These give a distance, and are no title.
@@ -242,7 +242,7 @@ def _check_race(race: Session, today: date, *, is_named: bool) -> None:
             "weeks of steady progress.",
             invariant="race_date",
         )
-    if race.date - today < _LEAST_NOTICE:
+    if race.date - today < LEAST_NOTICE:
         raise InputError(
             f"the race {words.on_day(race.date, today)} is under two weeks off, which is too soon "
             "to gain fitness. Keep your sessions short and rest the day before: `hai ahead` offers "

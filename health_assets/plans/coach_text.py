@@ -53,8 +53,8 @@ def _reach(outline: Outline) -> Iterator[str]:
         shorter = RACES.get(reach.shorter_m or 0)
         other = f"A {shorter} is in reach by then" if shorter else "A shorter race is wiser"
         yield (
-            f"There is too little time to get ready: your long {words.noun(sport)} can safely "
-            f"grow to only {reach.share or 0:.0%} of the race. {other}, or pick a later day."
+            f"There is too little time to get ready: your longest {words.noun(sport)}, done or "
+            f"planned, is only {reach.share or 0:.0%} of the race. {other}, or pick a later day."
         )
 
 

@@ -21,11 +21,17 @@ def _naps(telling: Telling, _: Recommendation) -> str | None:
     return sentence(telling.fresh(["yesterday_nap_hours"])) if napped else None
 
 
+def _bedtimes(telling: Telling, _: Recommendation) -> str | None:
+    is_asked = telling.plan.tonight and telling.plan.tonight.kind == "regular"
+    return sentence(telling.fresh(["sleep_start_variance_minutes"])) if is_asked else None
+
+
 def _sleep_source(telling: Telling, item: Recommendation) -> str | None:
     """A night that changes nothing needs no source, and a typed one has a notice of its own."""
-    known = telling.plan.readings
+    plan, known = telling.plan, telling.plan.readings
     source = known.field_sources.get("sleep_hours")
-    is_ordinary = telling.plan.verdict == "go" and item.action == MAINTAIN_SCHEDULE
+    has_counted = plan.verdict != "go" and plan.tonight and plan.tonight.kind
+    is_ordinary = item.action == MAINTAIN_SCHEDULE and not has_counted
     if source is None or source == TYPED or (is_ordinary and not known.sleep_from_agent):
         return None
     by = ", imported by an agent" if known.sleep_from_agent else ""
@@ -55,7 +61,7 @@ def _expenditure(telling: Telling, item: Recommendation) -> str | None:
 
 
 EXTRAS: dict[str, tuple[Extra, ...]] = {
-    "sleep": (_naps, _sleep_source),
+    "sleep": (_naps, _bedtimes, _sleep_source),
     "strength": (_muscles,),
     "nutrition": (_weight, _expenditure),
 }

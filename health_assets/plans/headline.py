@@ -13,7 +13,10 @@ MAX_REASONS = 3
 CHECK_IN = "`hai intake readiness --soreness LEVEL --energy LEVEL`"
 _CALLS = {"go": "Go", "easy": "Go easy", "rest": "Rest"}
 _DAY_OFF = {"go": "Go, but take the day off", "easy": "Go easy, and take the day off"}
-_BASES = {"load_alone": "That is from load alone.", "check_in": "That is from your check-in."}
+_BASES = {
+    "load_alone": "The call rests on load alone.",
+    "check_in": "The call rests on your check-in.",
+}
 
 
 def headline(plan: Plan) -> str:

@@ -20,8 +20,8 @@ ORDER BY count(*) OVER (PARTITION BY lift) DESC, lift, date DESC, weight_kg DESC
 
 
 def freshness(plan: Plan) -> str | None:
-    """Of the planned muscles, or of all if the plan names none."""
-    if (state := muscles(plan)) is None:
+    """Of the planned muscles, or of all if the plan names none. Nobody who is sore is "fresh"."""
+    if (state := muscles(plan)) is None or plan.readings.soreness_self_report == "high":
         return None
     fresh, worked = state.fresh, state.worked
     said = f"Fresh: {listed(fresh)}." if fresh else ""

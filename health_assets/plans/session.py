@@ -63,7 +63,7 @@ def own_title(row: Advised) -> str | None:
 
 def title_line(row: Advised) -> str | None:
     title = own_title(row)
-    return title and (f"“{title}”." if row.change == "as_planned" else f"You planned “{title}”.")
+    return title and f"You planned “{title}”."
 
 
 def details(row: Advised, units: Units) -> list[str]:

@@ -42,7 +42,9 @@ def subject(metric: str | None) -> str:
 
 def clause(day: Decided, metric: str | None) -> str | None:
     """The signal's own words for its value, as "you slept 6 h 34 min". None if it is unknown."""
-    morning = {**day.signals, "units": day.units}
+    concerns = {subject(c.metric) for item in day.recommendations for c in item.proposal.concerns}
+    hrv_counts = day.verdict != "go" and "hrv_ms" in concerns
+    morning = {**day.signals, "units": day.units, "hrv_counts": hrv_counts}
     for signal in _TOLD_AS.get(metric or "", (metric or "",)):
         if (value := day.signals.get(signal)) is not None:
             said = SIGNALS[signal].clause(value, morning) if signal in SIGNALS else None

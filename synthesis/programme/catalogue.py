@@ -96,7 +96,7 @@ class Phase:
 
 
 PHASES = {
-    "usual": Phase("Your usual training, until the first Monday"),
+    "usual": Phase("Keep to your usual training until week 1"),
     "run-walk": Phase(
         "Running grows and walking shrinks, as your legs get used to it", builds=True
     ),

@@ -42,6 +42,8 @@ def add(
 
     Example: hai calendar add 2027-03-14 --sport ride --intensity long --minutes 180
     """
+    from health_assets.actions.coach import LEAST_NOTICE
+
     session = new_session(
         date,
         clock.today(home),
@@ -58,7 +60,8 @@ def add(
     more = [] if change.suggestion_id else [f"Its id is {session.session_id}."]
     if session.is_race and not priority:
         more.append("For a taper or a programme before it, a race needs --priority A.")
-    if session.priority == "A" and session.sport in ("run", "ride"):
+    has_time = session.date - clock.today(home) >= LEAST_NOTICE
+    if session.priority == "A" and session.sport in ("run", "ride") and has_time:
         more.append("`hai coach draft` plans the weeks up to it.")
     if session.is_race and not (session.minutes or session.load or session.distance_m):
         more.append("With no --distance-km or --minutes, it counts as one of your longer workouts.")

@@ -1,3 +1,4 @@
+import math
 import re
 import subprocess
 import sys
@@ -193,3 +194,46 @@ def test_the_review_of_an_overridden_illness_holds_no_banned_word(hai, today):
     )
     assert asked
     assert banned_words(asked) == []
+
+
+def test_an_hrv_that_counts_against_the_day_is_not_called_normal(hai, today, tmp_path):
+    """Just under its line, a reading still rounds into the range that is shown."""
+    days = [GOOD | {"hrv_rmssd_ms": (52, 70)[n % 2]} for n in range(80)]
+    import_days(hai, tmp_path, today, days)
+    known = hai("export", "signals").json[-1]
+    line = known["hrv_usual"] / math.exp(known["hrv_sd"])
+    under = round(line - 0.1, 1)
+    assert round(under) == round(line)
+    hai("intake", "log", "--set", f"hrv_rmssd_ms={under}")
+    check_in(hai, "intervals_4x4", "moderate")
+    told = hai("today", "--format", "json").json
+    facts = " ".join(cause["fact"] for cause in told["why"]["causes"])
+    assert told["verdict"] == "easy" and "% under your usual" in facts
+    assert "normal for you" not in told["reason"]
+
+
+def test_a_sore_lifter_is_not_fresh_and_a_good_night_has_no_source(hai, today, tmp_path):
+    import_days(hai, tmp_path, today, steady())
+    for ago in range(5, 40, 4):
+        lift = ("--exercise", "Back Squat", "--set-number", 1, "--weight-kg", 90, "--reps", 8)
+        hai("intake", "gym", "--as-of", today - timedelta(ago), "--session-id", f"s{ago}", *lift)
+    check_in(hai, "heavy leg day")
+    told = " ".join(hai("today").out.split())
+    assert "Fresh: quads" in told and "You planned “heavy leg day”." in told
+    check_in(hai, "heavy leg day", "high")
+    assert not re.search("Fresh|The night is from", " ".join(hai("today").out.split()))
+
+
+def test_a_call_for_a_regular_bedtime_says_how_much_it_varies(hai, today, tmp_path):
+    rows = (
+        f"{today - timedelta(n)},6.8,60,50,{('21:30,4:20', '23:50,6:40')[n % 2]}" for n in range(30)
+    )
+    sheet = "\n".join(["Date,Sleep (h),HRV,RHR,Bedtime,Wake time", *rows])
+    hai("import", saved(tmp_path, sheet, "nights.csv"))
+    assert re.search(r"regular bedtime\..* varies by 7\d min", " ".join(hai("today").out.split()))
+
+
+def test_a_race_that_is_too_near_is_offered_no_programme(hai, today):
+    race = ("--sport", "run", "--priority", "A", "--text")
+    assert "coach draft" not in hai("calendar", "add", today + timedelta(13), *race).out
+    assert "coach draft" in hai("calendar", "add", today + timedelta(14), *race).out
