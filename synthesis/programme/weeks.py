@@ -54,7 +54,8 @@ class Facts:
 def weeks(choices: Choices, facts: Facts, begun: Mapping[date, Week] | None = None) -> list[Week]:
     """`begun` are the weeks as they were journaled, by their Mondays.
 
-    A week stays open on its Monday, when Sunday's run may only just arrive.
+    A week stays open on its Monday, when Sunday's run may only just arrive. One that was cut for a
+    missed week is planned again while it lasts, if runs arrive late and show that none was missed.
     """
     now = facts.next_day(choices.sport)
     found: list[Week] = []
@@ -69,6 +70,9 @@ def weeks(choices: Choices, facts: Facts, begun: Mapping[date, Week] | None = No
         week = begun.get(monday)
         if week is None or monday >= facts.today:
             week = _Planner(choices, facts, done, found, number).week()
+        elif week.phase == "return" and monday + WEEK > facts.today:
+            again = _Planner(choices, facts, done, found, number).week()
+            week = week if again.phase == "return" else again
         found.append(_within_limits(week, facts, now) if monday + WEEK > facts.today else week)
         done += (Done.of(s, s.minutes or 0) for s in found[-1].sessions if s.date >= now)
     # A race that was moved earlier takes no past week with it.

@@ -23,7 +23,7 @@ def status(
     ] = None,
     end: Annotated[
         bool,
-        typer.Option("--end", "--cancel", help="End this status alone, or cancel the next ahead."),
+        typer.Option("--end", help="End this status alone, or cancel the next ahead."),
     ] = False,
     user_id: UserId = DEFAULT_USER_ID,
     actor: Actor = "hai_cli_direct",

@@ -90,9 +90,11 @@ def test_a_missed_week_lowers_the_next_and_begun_weeks_stay(hai, draft, tmp_path
     assert "hard" not in {each["intensity"] for each in lowered}
     assert "has nothing on record" in " ".join(shown["weeks"][0]["why"])
     later = week(hai, 5)
-    import_done(hai, tmp_path, second + week(hai, 3))
     hai("config", "set", "coach.shortest_min", "30")
-    assert [week(hai, n) for n in (1, 2, 4)] == [import_week, second, lowered]
+    assert week(hai, 4) == lowered
+    import_done(hai, tmp_path, second + week(hai, 3))
+    assert [week(hai, n) for n in (1, 2)] == [import_week, second]
+    assert minutes(week(hai, 4)) > minutes(lowered)  # nothing was missed after all
     assert minutes(week(hai, 5)) > minutes(later)
 
 

@@ -120,8 +120,8 @@ def test_a_spell_ahead_is_cancelled_and_the_rest_stand(hai, say, today):
         say("travelling", first, last)
 
     assert "ride, run" in say("injured", None, None, "--end").err
-    say("travelling", 20, None, "--cancel")
-    left = say("travelling", None, None, "--cancel").json["current"]
+    say("travelling", 20, None, "--end")
+    left = say("travelling", None, None, "--end").json["current"]
 
     assert [(each["sport"], each["to"]) for each in left] == [
         *[("run", None), ("ride", None)],
