@@ -21,7 +21,7 @@ ADVICE = {
     "change": column(
         "As_planned, shortened, eased, swapped, dropped or suggested",
         *of("synthesis", ("allows", "action", "ceiling")),
-        *of("snapshot", ("injured_sports", "causes_set_aside")),
+        *of("snapshot", ("injured_sports", "injury_bars_hard_sessions", "causes_set_aside")),
         *_SESSION,
     ),
     "because": column(

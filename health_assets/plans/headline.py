@@ -12,7 +12,7 @@ from synthesis.morning.subjects import subject, vitals_out
 MAX_REASONS = 3
 CHECK_IN = "`hai intake readiness --soreness LEVEL --energy LEVEL`"
 _CALLS = {"go": "Go", "easy": "Go easy", "rest": "Rest"}
-_DAY_OFF = {"go": "Go, but take the day off", "easy": "Go easy, and take the day off"}
+_DAY_OFF = {"go": "Go about your day, with no training", "easy": "Go easy, with no training"}
 _BASES = {
     "load_alone": "The call rests on load alone.",
     "check_in": "The call rests on your check-in.",
@@ -77,12 +77,17 @@ def _with_its_change(row: Advised, plan: Plan) -> str:
 
 def _why_off(plan: Plan, barred: str) -> str:
     row = next(iter(plan.advice), None)
-    if barred or (row and row.change == "dropped"):
-        return f"no {barred or 'session'} today"
+    if barred:
+        return f"{barred} is ruled out"
+    if row and row.change == "dropped":
+        return "the session is ruled out"
     if row and row.because == RACE_TOMORROW:
         return "you race tomorrow"
     if row and row.note:
         return "your programme has no session today"
+    is_injured = plan.readings.status_injured and "injury" not in plan.readings.causes_set_aside
+    if is_injured and row and row.change == "suggested":
+        return "none is suggested while you are injured"
     return "that fits your week" if row and row.source else "no session was planned"
 
 

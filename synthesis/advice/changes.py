@@ -13,6 +13,7 @@ LIMITS = pl.Schema(
         **dict.fromkeys(("allows", "decided_by"), pl.String()),
         "most_minutes": pl.Int64(),
         "barred_sports": pl.List(pl.String),
+        "injury_is_unnamed": pl.Boolean(),
         **{
             f"{domain}_{what}": pl.String()
             for domain in ("running", "strength")
@@ -40,11 +41,12 @@ def limits_of(synthesis: pl.DataFrame, snapshot: pl.DataFrame) -> pl.DataFrame:
         **{f"{d}_{name}": of(d, own[name]) for d in ("running", "strength") for name in own},
     )
     trains_anyway = pl.col("causes_set_aside").list.contains("injury").fill_null(False)
-    return (
-        snapshot.select("date", barred_sports=pl.when(~trains_anyway).then("injured_sports"))
-        .join(days, on="date", how="left", maintain_order="left")
-        .select(*LIMITS)
+    injuries = snapshot.select(
+        "date",
+        barred_sports=pl.when(~trains_anyway).then("injured_sports"),
+        injury_is_unnamed=~trains_anyway & pl.col("injury_bars_hard_sessions").fill_null(False),
     )
+    return injuries.join(days, on="date", how="left", maintain_order="left").select(*LIMITS)
 
 
 def with_changes(sessions: pl.DataFrame, limits: pl.DataFrame, races: pl.Series) -> pl.DataFrame:

@@ -23,6 +23,8 @@ _LATELY_WEEKS, _LONGEST_OF_DAYS = 3, 30
 _AFTER_A_BREAK = 2 / 3
 _STEP_DAYS, _STEP_GRAIN = 28, 500
 _SPORT = pl.col("sport")
+# With no word of what hurts, any sport might be the wrong one to offer.
+_UNNAMED = pl.col("injury_is_unnamed")
 
 
 def suggested(
@@ -38,7 +40,7 @@ def suggested(
     habits = _habits(_done(workouts, settings), clean, planned, settings)
     left = calendar.filter(pl.col("state").is_in(["moved", "removed"])).select("date", "sport")
     chosen = (
-        habits.join(limits.lazy().select("date", "barred_sports"), on="date")
+        habits.join(limits.lazy().select("date", "barred_sports", _UNNAMED), on="date")
         .join(programme_days(calendar).lazy(), on="date", how="left")
         .join(left.lazy().unique().with_columns(left=True), on=["date", "sport"], how="left")
         .with_columns(is_due=_is_due().fill_null(False))
@@ -50,7 +52,7 @@ def suggested(
     goal = ((steps / _STEP_GRAIN).ceil() * _STEP_GRAIN).cast(pl.Int64)
     trains, due = pl.col("is_due").is_not_null(), pl.when("is_due")
     walks = ~trains & pl.col("allows").is_not_null() & pl.col("programme_sport").is_null()
-    walks &= ~pl.col("barred_sports").list.contains("walk").fill_null(False)
+    walks &= ~pl.col("barred_sports").list.contains("walk").fill_null(False) & ~_UNNAMED
     rows = (
         clean.lazy()
         .select("date", goal=goal)
@@ -171,6 +173,7 @@ def _is_due() -> pl.Expr:
     return pl.all_horizontal(
         (pl.col("is_habit") & (lately < rate + 0.5)) | behind,
         ~has_a_plan,
+        ~_UNNAMED,
         pl.col("left").is_null(),
         pl.col("programme_sport").ne_missing(_SPORT),
         ~pl.col("barred_sports").list.contains(_SPORT).fill_null(False),
