@@ -19,7 +19,7 @@ from health_assets.ledger.agent import refuse_agent
 from health_assets.ledger.submitter import Submitter
 from health_assets.pipeline.loop import run_stages
 from health_assets.pipeline.model import Run
-from health_assets.pipeline.refresh import fresh_store
+from health_assets.pipeline.refresh import fresh_store, refresh
 from health_assets.pipeline.stages import STAGES
 from health_assets.plans.coach import SPORTS, Ask, Outline
 from health_assets.settings.load import load_settings
@@ -115,6 +115,8 @@ def accept(home: Home, name: str) -> Outline:
         choices = replace(outline.choices, id=f"{name}@{earlier}" if earlier else name)
         chosen = programme.entry_of(by, CHOSEN, records.text_of(choices))
         store.append(*_race_entry(store, by, choices.race), chosen)
+        # This journals a week that has begun, so that it stays as it was accepted.
+        refresh(store)
     return outline
 
 
