@@ -21,7 +21,7 @@ _UNPLANNED = """
     ANTI JOIN (FROM sessions WHERE source <> ?) USING (date, sport)
     WHERE date BETWEEN ? AND ? GROUP BY ALL ORDER BY date, 3 DESC, sport
 """
-_ISSUED_ON = "SELECT date FROM current_plans WHERE date BETWEEN ? AND ?"
+_ISSUED_ON = "SELECT date FROM issued_plans WHERE date BETWEEN ? AND ?"
 _FATES = {
     "planned": "to come",
     "missed": "not done",

@@ -118,7 +118,9 @@ def _cause(fact: str, metric: str | None, measured: Gauge | None) -> Cause:
         return Cause(fact, None, None, goal)
     if measured.from_usual and subject(metric) == "acwr_ratio":
         fact += f" ({measured.reading})"
-    return Cause(fact, measured.line_and_origin, measured.origin, goal)
+    # Rounded, the two may read alike.
+    close = ", and you only just reach it" * (measured.reading == measured.line)
+    return Cause(fact, measured.line_and_origin + close, measured.origin, goal)
 
 
 def _decider(plan: Plan, count: int) -> str:

@@ -99,7 +99,7 @@ def test_each_addition_reaches_the_user(grown, home, today, tmp_path):
     actions = {row["domain"]: row["action"] for row in of_today("plans")}
     assert (actions["ground"], actions["stress"]) == ("stay_put", "escalate_for_user_review")
     told = hai("today")
-    assert all(words in told for words in ("Stay put", "mud is 30 cm deep", "easy ski"))
+    assert all(words in told for words in ("Stay put", "mud is 30 cm deep", "Go easy: ski"))
     for report in ("explain", "rules audit", "replay --set policy.stress.mud_cm=50"):
         assert all(rule in json.dumps(hai(report)) for rule in ("mud_escalation", "X20"))
     assert "clean.mud_depth_mm" in json.dumps(hai("lineage ground.action"))

@@ -19,6 +19,7 @@ def test_a_week(hai, home, tmp_path, monkeypatch):
     verdicts = []
     set_clock(monkeypatch, MONDAY)
     assert hai("calendar", "add", MONDAY + timedelta(5), "--sport", "ride").code == 0
+    assert hai("config", "set", "profile.max_hr", 185).code == 0
     for ahead, sleep_hours in enumerate([8, 8, 5.5, 8, 8, 8, 8]):
         day = MONDAY + timedelta(ahead)
         set_clock(monkeypatch, day)
@@ -43,7 +44,7 @@ def test_a_week(hai, home, tmp_path, monkeypatch):
     assert run["action"] == "cross_train_instead"
 
     check_in(hai, "intervals_4x4", "high")
-    assert "Newer evidence" in hai("today").out
+    assert "Newer data" in hai("today").out
     after_lunch = hai("daily").json["stages"]["synthesize"]
     assert after_lunch["superseded_prior"] == morning["daily_plan_id"]
 

@@ -237,3 +237,20 @@ def test_a_race_that_is_too_near_is_offered_no_programme(hai, today):
     race = ("--sport", "run", "--priority", "A", "--text")
     assert "coach draft" not in hai("calendar", "add", today + timedelta(13), *race).out
     assert "coach draft" in hai("calendar", "add", today + timedelta(14), *race).out
+
+
+def test_no_session_is_suggested_in_a_sport_that_may_hurt(hai, today, tmp_path):
+    import_days(hai, tmp_path, today, steady())
+    assert hai("today").out.startswith("Go: run")
+    assert hai("intake", "status", "injured").code == 0
+    assert hai("today").out.startswith("Go easy, with no training: none is suggested")
+    assert hai("intake", "status", "injured", "--end").code == 0
+    assert hai("intake", "status", "injured", "--sport", "run").code == 0
+    assert hai("today").out.startswith("Go about your day, with no training: running is ruled out")
+
+
+def test_a_reading_that_rounds_to_its_line_says_so(hai, today, tmp_path):
+    import_days(hai, tmp_path, today, steady(hrv_rmssd_ms=53, sleep_hours=6.8))
+    night, hrv = (cause["line"] for cause in hai("explain").json["why"]["causes"])
+    assert hrv.startswith("53 ms") and hrv.endswith("you only just reach it")
+    assert "only just" not in night

@@ -192,7 +192,7 @@ def test_a_sync_links_its_run_and_leaves_charts_in_dagster(hai, home, today, tmp
         made = instance.get_latest_materialization_event(AssetKey("snapshot"))
     markdown = made.asset_materialization.metadata["charts"].value
     picture = ElementTree.fromstring(b64decode(re.search(r"base64,(.*)\)", markdown)[1]))
-    assert "Sleep 7.1 h" in picture.itertext()
+    assert "Sleep 7 h 6 min" in map(str.strip, picture.itertext())
     assert [path.get("d").count("L") for path in picture.findall(".//{*}path")] == [20] * 3
 
 

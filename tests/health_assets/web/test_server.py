@@ -128,7 +128,7 @@ def test_a_range_and_a_day_over_graphql_while_others_write(hai, home, today, tmp
         assert plan_of(client, today - timedelta(6)) != plan_of(client, today)
         assert run_to_end(client, DAY, today) == "SUCCESS"
         assert issued_days(home) == [today]
-        assert "Recovery" in plan_of(client, today)
+        assert plan_of(client, today).startswith("# " + hai("today").out.splitlines()[0])
         hai("intake", "log", "--set", "sleep_hours=3")
         hai("synthesize")
         assert plan_of(client, today).startswith("# Rest")
