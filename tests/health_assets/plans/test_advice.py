@@ -11,6 +11,8 @@ from tests.support.calendars import add
 from tests.support.days import GOOD, check_in, set_clock, steady
 from tests.support.spreadsheet import import_days
 
+pytestmark = pytest.mark.slow
+
 RUN = {"run_duration_s": 2700}
 
 

@@ -4,10 +4,14 @@ import subprocess
 import sys
 from datetime import timedelta
 
+import pytest
+
 from checks.contract import banned_words
 from health_assets.actions.demo.athlete import write_history
 from tests.support.days import GOOD, check_in, proposal, saved, steady
 from tests.support.spreadsheet import import_days
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_demo_opens_with_a_verdict_and_its_numbers(hai, home):
