@@ -63,6 +63,6 @@ def test_a_line_that_an_old_database_holds_twice_counts_once(hai, home):
     hai("intake", "note", "--text", "Rain")
     with connect_unguarded(home) as db:
         db.execute("INSERT INTO entries FROM entries")
-        db.execute("DELETE FROM schema_migrations WHERE version = 2")
+        db.execute("DELETE FROM schema_migrations WHERE version >= 2")
     with open_store(home) as store:
         assert len(store.entries("note")) == 1
