@@ -52,6 +52,7 @@ _WRITES = (
     f"intake log --as-of {DAY} --set spo2_pct=96",
     f"daily --as-of {DAY}",
     f"override X1a --as-of {DAY} --reason Race",
+    f"config set week.{_AHEAD + timedelta(2):%A} swim".lower(),
 )
 
 
@@ -69,6 +70,9 @@ def main():
         write_history(home, DAY, 16)
         for line in _WRITES:
             hai(line)
+        # Not on the calendar's day that is read back, since a programme's coming weeks may change.
+        days = ",".join(f"{_AHEAD + timedelta(later):%a}".lower() for later in (1, 3, 5))
+        hai("coach accept", hai(f"coach draft --sport run --weeks 4 --days {days}")["id"])
         hai("backup", folder / "backup.zip")
         # Both hold this machine's paths, and neither is needed to open a home.
         for name in ("dagster", "logs"):
