@@ -6,6 +6,9 @@ Operator = Literal["<", "<=", ">", ">="]
 
 # Each is a folder here, with its terms.py, settings.py and rules.py.
 DOMAIN_NAMES: Final = ("recovery", "running", "sleep", "stress", "strength", "nutrition")
+TRAINING_DOMAINS: Final = ("recovery", "running", "strength")
+# The sports that have a domain of their own.
+SPORT_DOMAINS: Final = {"run": "running", "strength": "strength"}
 CONFIDENCES: Final = ("low", "moderate", "high")
 UNKNOWN: Final = "unknown"
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from datetime import date
+from datetime import date, timedelta
 from typing import Any, Final, Literal, Self, get_args
 
 from sources.fields import Field
@@ -116,3 +116,7 @@ def by_demand(session: Session) -> tuple[bool, int, int]:
 def is_borrowed(session_id: str) -> bool:
     """Whether the session comes from anywhere but the person's own calendar."""
     return session_id.startswith(("icu-", "week-", "said-", "coach-", "suggested-"))
+
+
+def monday_of(day: date) -> date:
+    return day - timedelta(day.weekday())

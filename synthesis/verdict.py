@@ -12,6 +12,7 @@ from domains.vocabulary import (
     REPAY_SLEEP,
     REST,
     RUN,
+    SPORT_DOMAINS,
     TEMPO,
 )
 from synthesis import ladders
@@ -37,7 +38,6 @@ _CAUTION = {
 }
 # An alarm about recovery itself, rather than about what might harm it, calls for rest.
 _REST_CAUSE = "recovery"
-_DOMAINS = {"run": "running", "strength": "strength"}
 _NIGHT = ("sleep_hours", "hrv_ms", "resting_hr", "body_battery", "training_readiness_pct")
 _UNHEARD = all_of(holds("usually_has_readings"), *map(missing, _NIGHT), ~CHECKED_IN)
 _LOAD_RULE = X_RULES["X3a"]
@@ -59,16 +59,16 @@ def voting_sport() -> pl.Expr:
     sport = pl.when(lifting).then(pl.lit("strength")).otherwise(endurance)
     days = pl.when(lifting).then(lifts).when(sport == "run").then(runs).otherwise(other)
     injured = is_injured(sport)
-    domain = sport.replace_strict(_DOMAINS, default="endurance")
+    domain = sport.replace_strict(SPORT_DOMAINS, default="endurance")
     return pl.when((days >= MIN_SPORT_DAYS) & ~injured).then(domain)
 
 
 def is_injured(sport: pl.Expr) -> pl.Expr:
     """Whether an injury rules that sport out, and the person has not set it aside."""
-    return pl.col("injured_sports").list.contains(sport).fill_null(False) & ~_is_aside("injury")
+    return pl.col("injured_sports").list.contains(sport).fill_null(False) & ~is_aside("injury")
 
 
-def _is_aside(cause: str | None) -> pl.Expr:
+def is_aside(cause: str | None) -> pl.Expr:
     return pl.col("causes_set_aside").list.contains(pl.lit(cause, pl.String)).fill_null(False)
 
 
@@ -150,13 +150,13 @@ def _planned_sport() -> pl.Expr:
     """Its domain. An effort in no known sport meets the limits on running."""
     unnamed = pl.when(pl.col("session_intensity").is_not_null()).then(pl.lit("run"))
     sport = pl.col("session_sport").fill_null(unnamed)
-    return pl.when(~pl.col("light")).then(sport.replace_strict(_DOMAINS, default=None))
+    return pl.when(~pl.col("light")).then(sport.replace_strict(SPORT_DOMAINS, default=None))
 
 
 def _endurance_caution() -> pl.Expr:
     action = pl.col("endurance_action")
     caveat = pl.col("endurance_detail").str.json_path_match("$.caveat") == CONVERSATIONAL
-    votes = (pl.col("voting_sport") == "endurance") & ~_is_aside(_LOAD_RULE.cause)
+    votes = (pl.col("voting_sport") == "endurance") & ~is_aside(_LOAD_RULE.cause)
     return pl.when(votes & ((_caution(action) > _GO) | caveat)).then(_EASY)
 
 
@@ -194,13 +194,13 @@ def _vote() -> pl.Expr:
     return (
         pl.when((domain == "recovery") | (domain == pl.col("voting_sport")))
         .then(own)
-        .when(action == REPAY_SLEEP, ~_is_aside("sleep"))
+        .when(action == REPAY_SLEEP, ~is_aside("sleep"))
         .then(_EASY)
     )
 
 
 def _by_load(settings: SynthesisSettings) -> pl.Expr:
-    high = _LOAD_RULE.triggers[0].when.expr(settings) & ~_is_aside(_LOAD_RULE.cause)
+    high = _LOAD_RULE.triggers[0].when.expr(settings) & ~is_aside(_LOAD_RULE.cause)
     return pl.when(high).then(_EASY).when(pl.col("acwr_ratio").is_not_null()).then(_GO)
 
 

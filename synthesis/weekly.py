@@ -7,6 +7,7 @@ from datetime import date, timedelta
 
 import polars as pl
 
+from sources.sessions import monday_of
 from synthesis.rubric import Proportional, Rubric, Steps
 
 SIGNALS_READ = (
@@ -80,10 +81,6 @@ class Week:
     nights: int = 0
     mean_sleep_hours: float | None = None
     days_unwell: int = 0
-
-
-def monday_of(day: date) -> date:
-    return day - timedelta(day.weekday())
 
 
 def adjustment_limit(rubric: Rubric, dimension: str) -> float:

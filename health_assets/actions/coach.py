@@ -27,7 +27,7 @@ from health_assets.store import tables
 from health_assets.store.database import Store
 from health_assets.store.journal import Entry
 from sources.errors import InputError, NotFoundError
-from sources.sessions import Session
+from sources.sessions import Session, monday_of
 from synthesis.programme import records
 from synthesis.programme.draft import choose, goal_against, reach
 from synthesis.programme.frames import facts_of, following_its_race, weeks_frame, with_programme
@@ -142,7 +142,7 @@ def _race_entry(store: Store, by: Submitter, race: Session | None) -> list[Entry
 
 def _facts(store: Store, sport: str, today: date) -> Facts:
     workouts = tables.read(store, "workouts", today - MEMORY - 2 * WEEK, today)
-    settings, monday = load_settings(store.home), today - today.weekday() * DAY
+    settings, monday = load_settings(store.home), monday_of(today)
     return facts_of(sport, tables.read(store, "calendar"), workouts, settings, today, monday)
 
 
@@ -223,7 +223,7 @@ def _named_race(
     ask: Ask, sport: str, races: list[Session], next_a: Session | None, today: date
 ) -> Session:
     """It is the calendar's own, if that has one on the day or, with no day, of that distance."""
-    sunday = today + (6 - today.weekday()) * DAY
+    sunday = monday_of(today) + 6 * DAY
     day = ask.race_date or sunday + (ask.weeks or _WEEKS_TO_AN_UNDATED_RACE) * WEEK
     new = calendar.new_session(
         day, today, sport, title=ask.title, priority="A", distance_m=ask.distance_m

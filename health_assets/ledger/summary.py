@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from datetime import date
 from statistics import fmean
 
+from domains.vocabulary import TRAINING_DOMAINS
 from domains.wording import counted
 from health_assets.store.database import Store
 from health_assets.store.journal import Entry
@@ -19,7 +20,6 @@ _RESULTS = {
 }
 _GRADES = {True: "went_well", False: "went_badly", None: "ungraded"}
 _HARDER_BY = {"much_lighter": -2, "lighter": -1, "same": 0, "harder": 1, "much_harder": 2}
-_TRAINING = ("recovery", "running", "strength")
 _SHOWN_OVERRIDES = 10
 
 
@@ -81,7 +81,7 @@ def summary(store: Store, domain: str | None = None) -> Summary:
     felt: dict[date, bool] = {}
     for entry in entries:
         improved = entry.data.get("self_reported_improvement")
-        if entry.data.get("domain") in _TRAINING and isinstance(improved, bool):
+        if entry.data.get("domain") in TRAINING_DOMAINS and isinstance(improved, bool):
             felt[entry.date] = felt.get(entry.date, True) and improved
     overrides = [
         Graded(e.date, e.data["rule"], e.data["cause"], e.data["reason"], _GRADES[felt.get(e.date)])

@@ -11,6 +11,7 @@ from domains.wording import counted, number
 from health_assets.base.output import columns
 from health_assets.plans.ahead import Ahead, DayAhead
 from sources.sessions import Session
+from synthesis.advice.model import SUGGESTED
 from synthesis.ahead.model import Suggestion, Tracked
 
 NOTHING_PLANNED = (
@@ -161,7 +162,7 @@ def fate_of(session: Tracked) -> str | None:
         return f"instead{before}: {words.described(as_advised(session))}"
     if session.ruled_out or session.replaced:
         return "ruled out" if session.ruled_out else "replaced at your check-in"
-    if session.source == "suggested":
+    if session.source == SUGGESTED:
         return "suggested"
     return _OUTCOMES.get(session.outcome or "")
 

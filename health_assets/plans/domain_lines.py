@@ -13,7 +13,6 @@ from health_assets.plans.gaps import follow_up
 from synthesis.morning.records import Recommendation
 from synthesis.morning.remarks import is_tracked, nearly_enough_protein
 
-_TRAINING = ("recovery", "running", "strength")
 _ESCALATED = {
     "stress": "Clear some time to unwind, and look at what keeps it high",
     "nutrition": "Eat full meals today, or correct the diary if it is wrong",
@@ -46,7 +45,7 @@ def domain_lines(telling: Telling) -> list[DomainLine]:
     for item in plan.recommendations:
         if not plan.verdict:
             found.append(line_of(telling, item))
-        elif item.domain in _TRAINING:
+        elif item.domain in v.TRAINING_DOMAINS:
             if said := _extras(telling, item):
                 found.append(DomainLine(item.domain, "", said, item.confidence))
         elif is_tracked(plan, item):
@@ -79,7 +78,7 @@ def advice(plan: Plan, item: Recommendation) -> str:
     words = ACTION_WORDS.get(item.action, item.action)
     if not plan.verdict:
         return words
-    if item.domain in _TRAINING:
+    if item.domain in v.TRAINING_DOMAINS:
         return _training(plan, item, words)
     if item.domain == "sleep":
         return bedtime.advice(plan.tonight) or words

@@ -11,10 +11,9 @@ from health_assets.plans.ahead_text import session_json, short_day
 from health_assets.plans.reading import advice_between
 from health_assets.store.database import Store
 from sources.sessions import REST
-from synthesis.advice.model import Advised
+from synthesis.advice.model import SUGGESTED, Advised
 from synthesis.ahead.model import Tracked
 
-_SUGGESTED = "suggested"
 # A workout in a sport that its day has no planned session in.
 _UNPLANNED = """
     SELECT date, sport, round(sum(duration_s) / 60)::BIGINT AS minutes FROM workouts
@@ -134,11 +133,11 @@ class Done:
 def done_between(store: Store, first: date, last: date) -> Done:
     """The tables must be fresh. A session that a check-in replaced counts only if it was done."""
     advice, today = advice_between(store, first, last), clock.today(store.home)
-    unplanned = store.typed(Unplanned, _UNPLANNED, _SUGGESTED, first, last)
+    unplanned = store.typed(Unplanned, _UNPLANNED, SUGGESTED, first, last)
     sessions = [
         _as_advised(session, [row for row in advice if row.date == session.date], unplanned)
         for session in sessions_between(store, first, last)
-        if session.sport != REST and session.source != _SUGGESTED
+        if session.sport != REST and session.source != SUGGESTED
         if not session.replaced or session.outcome == "done"
     ]
     swaps = {(each.advised.date, each.advised.sport) for each in sessions if each.advised}

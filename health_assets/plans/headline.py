@@ -45,7 +45,7 @@ def bare(plan: Plan) -> str:
         return "This plan came from health-agent-infra, which gave no verdict."
     if plan.verdict == "no_call":
         return "No call: there is too little to go on."
-    what = "; and ".join(session.to_do(row, plan.units) for row in plan.sessions)
+    what = _to_do(plan)
     return f"{_CALLS[plan.verdict]}: {what}." if what else f"{_DAY_OFF.get(plan.verdict, 'Rest')}."
 
 
@@ -57,8 +57,12 @@ def session_lines(plan: Plan) -> list[str]:
 
 def if_well(plan: Plan) -> list[str]:
     """The sessions of a day with no call, whose headline names none."""
-    what = "; and ".join(session.to_do(row, plan.units) for row in plan.sessions)
+    what = _to_do(plan)
     return [f"If you feel well: {what}."] if what and plan.verdict == "no_call" else []
+
+
+def _to_do(plan: Plan) -> str:
+    return "; and ".join(session.to_do(row, plan.units) for row in plan.sessions)
 
 
 def _with_its_change(row: Advised, plan: Plan) -> str:

@@ -14,6 +14,7 @@ from health_assets.store import tables
 from health_assets.store.database import Store
 from health_assets.store.journal import DEFAULT_ACTOR, Entry, new_id
 from sources.errors import InputError
+from sources.sessions import monday_of
 from synthesis.rubric import Weights
 from synthesis.weekly import (
     SIGNALS_READ,
@@ -22,7 +23,6 @@ from synthesis.weekly import (
     Dimension,
     Week,
     adjustment_limit,
-    monday_of,
     score_week,
 )
 

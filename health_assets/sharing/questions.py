@@ -6,7 +6,7 @@ A docstring here is the tool's description.
 import math
 import statistics
 from collections.abc import Sequence
-from datetime import date, timedelta
+from datetime import date
 from itertools import groupby
 from typing import Self
 
@@ -15,6 +15,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from health_assets.settings.sharing import CATEGORIES
 from health_assets.sharing.facts import Facts, Night, Workout
 from health_assets.sharing.gate import Draft, Reading, Week
+from sources.sessions import monday_of
 from synthesis.insight_kinds import KINDS, WORKOUT, Direction, Insight, in_plain_words
 from synthesis.insight_settings import InsightSettings
 
@@ -161,7 +162,7 @@ def _reading(night: Night) -> Reading:
 
 
 def _weeks(distances: Distances, limits: InsightSettings) -> list[Week]:
-    by_monday = groupby(distances, key=lambda night: night[0] - timedelta(night[0].weekday()))
+    by_monday = groupby(distances, key=lambda night: monday_of(night[0]))
     return [_span(list(nights), limits) for _, nights in by_monday]
 
 

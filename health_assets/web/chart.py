@@ -7,7 +7,7 @@ from typing import Literal
 
 from domains.steps.words import clock
 from health_assets.web.templating import number, short_date
-from synthesis.weekly import monday_of
+from sources.sessions import monday_of
 
 Values = list[float | None]
 

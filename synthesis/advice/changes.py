@@ -4,7 +4,8 @@ import polars as pl
 
 from domains import vocabulary as v
 from sources.sessions import EVE_MINUTES, PACED_SPORTS, REST
-from synthesis.advice.model import INJURED, NEAR_MISS, RACE_TOMORROW
+from synthesis.advice.model import INJURED, NEAR_MISS, RACE_TOMORROW, SUGGESTED
+from synthesis.verdict import is_aside
 
 # What a day's row must hold. A day ahead has no verdict, so only its status limits it.
 LIMITS = pl.Schema(
@@ -40,7 +41,7 @@ def limits_of(synthesis: pl.DataFrame, snapshot: pl.DataFrame) -> pl.DataFrame:
         pl.first("allows", "decided_by", "most_minutes"),
         **{f"{d}_{name}": of(d, own[name]) for d in ("running", "strength") for name in own},
     )
-    trains_anyway = pl.col("causes_set_aside").list.contains("injury").fill_null(False)
+    trains_anyway = is_aside("injury")
     injuries = snapshot.select(
         "date",
         barred_sports=pl.when(~trains_anyway).then("injured_sports"),
@@ -93,14 +94,14 @@ def _cases(races: pl.Series) -> list[tuple[pl.Expr, str, pl.Expr]]:
     why_out = pl.when(is_injured).then(pl.lit(INJURED)).otherwise(own_by)
     is_eve = (pl.col("date") + pl.duration(days=1)).is_in(races.implode())
     too_much = ~_IS_LIGHT | (pl.col("minutes") > EVE_MINUTES)
-    by_habit = pl.col("source").is_in(["week", "suggested"])
+    by_habit = pl.col("source").is_in(["week", SUGGESTED])
     held_back = _ALLOWS.is_in(["less_work", "tempo", "easy"])
     # The verdict follows the hardest session, so a second one also meets its own sport's rules.
     own_action = pl.when(_LIFTS).then("strength_action").when(sport="run").then("running_action")
     limited = ~is_first & ~own_action.is_in(_GOES_AHEAD) & ~_IS_LIGHT
     is_paced = _SPORT.fill_null("run").is_in(PACED_SPORTS)
     return [
-        (_SPORT == REST, "keep", pl.when(is_eve, source="suggested").then(pl.lit(RACE_TOMORROW))),
+        (_SPORT == REST, "keep", pl.when(is_eve, source=SUGGESTED).then(pl.lit(RACE_TOMORROW))),
         (_ALLOWS == "nothing", "drop", by_verdict),
         (rests & ~is_out & (stroll | stretches), "keep", none),
         (rests & ~is_out & (_SPORT == "walk"), "ease", by_verdict),
@@ -108,7 +109,7 @@ def _cases(races: pl.Series) -> list[tuple[pl.Expr, str, pl.Expr]]:
         (is_out & alone & pl.col("open_sport").is_not_null() & held_back, "swap", why_out),
         (is_out, "drop", why_out),
         (is_eve & by_habit & too_much, "eve", pl.lit(RACE_TOMORROW)),
-        (_IS_LIGHT, "keep", pl.when(is_eve, source="suggested").then(pl.lit(RACE_TOMORROW))),
+        (_IS_LIGHT, "keep", pl.when(is_eve, source=SUGGESTED).then(pl.lit(RACE_TOMORROW))),
         (_ALLOWS == "less_work", "trim", pl.lit(NEAR_MISS)),
         (held_back & (_INTENSITY == "long") & ~_LIFTS, "halve", by_verdict),
         (

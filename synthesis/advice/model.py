@@ -11,6 +11,9 @@ from sources.steps import Step, Steps
 
 Change = Literal["as_planned", "shortened", "eased", "swapped", "dropped", "suggested"]
 
+# The `source` of a session that nobody planned.
+SUGGESTED: Final = "suggested"
+
 # What can stand in `because`, beside a rule's id or a domain's status.
 NEAR_MISS: Final = "near_miss"
 RACE_TOMORROW: Final = "race_tomorrow"

@@ -12,9 +12,9 @@ from domains.training.schema import STEPS
 from sources.catalogue import MUSCLE_GROUPS
 from sources.sessions import REST
 from synthesis.advice.changes import limits_of, with_changes
-from synthesis.advice.model import Advised
+from synthesis.advice.model import SUGGESTED, Advised
 from synthesis.advice.sizes import with_sizes
-from synthesis.advice.suggested import SOURCE, suggested
+from synthesis.advice.suggested import suggested
 from synthesis.settings import SynthesisSettings
 
 _LIFT = {"exercise": pl.String, "weight_kg": pl.Float64, "reps": pl.Int64, "sets": pl.Int64}
@@ -119,7 +119,7 @@ def with_lifts(row: Advised, sets: pl.DataFrame, settings: SynthesisSettings) ->
 
 def labelled(rows: pl.DataFrame) -> pl.DataFrame:
     """Sized rows in the table's form."""
-    is_habitual = pl.col("source") == SOURCE
+    is_habitual = pl.col("source") == SUGGESTED
     only_shorter = (_HOW == "eve") & (pl.col("planned_intensity") == "easy")
     change = pl.coalesce(
         pl.when(is_habitual).then(pl.lit("suggested")),

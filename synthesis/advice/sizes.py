@@ -15,6 +15,7 @@ from domains.steps.zones import Zones
 from domains.training.usual import UNTIMED_MINUTES, usual_minutes, usual_rate, with_history
 from sources.sessions import EVE_MINUTES, PACED_SPORTS, REST, Session
 from sources.steps import Step, Steps
+from synthesis.advice.model import SUGGESTED
 from synthesis.settings import SynthesisSettings
 
 T = TypeVar("T")
@@ -24,7 +25,7 @@ _SHAPE = (
     *("usual_minutes", "easy_minutes", "most_minutes"),
 )
 _SIZE = {"minutes": pl.Int64, "distance_m": pl.Float64, "planned_minutes": pl.Int64}
-_WRITTEN = ("check_in", "daily_csv", "week", "suggested")
+_WRITTEN = ("check_in", "daily_csv", "week", SUGGESTED)
 _KEEPS_ITS_PACE = ("keep", "trim")
 
 

@@ -10,9 +10,9 @@ from domains.training.planned import IS_SAID, programme_days
 from domains.training.schema import SESSION
 from sources.merge.columns import sum_known
 from sources.sessions import ENDURANCE_SPORTS, KEY_INTENSITIES, REST
+from synthesis.advice.model import SUGGESTED
 from synthesis.settings import SynthesisSettings
 
-SOURCE = "suggested"
 # A weekday is a habit from this share of the weeks, and a length is long from this many medians.
 _HABIT, _LONG, _LONG_MINUTES = 0.5, 1.3, 60
 # Hard work is offered to somebody with this many days a week in the sport, for this many weeks.
@@ -38,10 +38,11 @@ def suggested(
     """A row for each day of `limits` that `planned` leaves empty, with a `step_goal`."""
     own = settings.advice.suggested
     habits = _habits(_done(workouts, settings), clean, planned, settings)
+    in_a_programme = programme_days(calendar).lazy()
     left = calendar.filter(pl.col("state").is_in(["moved", "removed"])).select("date", "sport")
     chosen = (
         habits.join(limits.lazy().select("date", "barred_sports", _UNNAMED), on="date")
-        .join(programme_days(calendar).lazy(), on="date", how="left")
+        .join(in_a_programme, on="date", how="left")
         .join(left.lazy().unique().with_columns(left=True), on=["date", "sport"], how="left")
         .with_columns(is_due=_is_due().fill_null(False))
         .sort("is_due", "is_habit", "on_weekday", "count", "sport", descending=True)
@@ -59,7 +60,7 @@ def suggested(
         .join(limits.lazy(), on="date", maintain_order="left")
         .join(planned.lazy(), on="date", how="anti", maintain_order="left")
         .join(chosen, on="date", how="left", maintain_order="left")
-        .join(programme_days(calendar).lazy(), on="date", how="left", maintain_order="left")
+        .join(in_a_programme, on="date", how="left", maintain_order="left")
         .select(
             "date",
             session_id=pl.format("suggested-{}", "date"),
@@ -69,7 +70,7 @@ def suggested(
             session_type=due.then(pl.when(intensity="hard").then(pl.lit("threshold"))),
             note="programme_note",
             step_goal=pl.when(walks, pl.col("goal") > 0).then("goal"),
-            source=pl.lit(SOURCE),
+            source=pl.lit(SUGGESTED),
         )
     )
     return pl.concat([pl.DataFrame(schema=SESSION), rows.collect()], how="diagonal")

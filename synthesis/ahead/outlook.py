@@ -10,7 +10,7 @@ from domains.signals.personal import easy_days_owed
 from domains.training.planned import spans
 from sources.sessions import MAX_DAYS_AWAY
 from sources.status import Spell
-from synthesis.advice.suggested import SOURCE
+from synthesis.advice.model import SUGGESTED
 from synthesis.ahead import move, ramp
 from synthesis.ahead.curve import Projection
 from synthesis.ahead.long_run import long_run
@@ -48,7 +48,9 @@ def outlook(
     projection = Projection.of(clean, settings, today)
     loads = projection.loads(sessions, today + timedelta(MAX_DAYS_AWAY))
     near = pl.col("date").is_between(today - timedelta(days=7), today + ramp.LOOKS_AHEAD)
-    rows = [Tracked.of(row) for row in sessions.filter(near, pl.col("source") != SOURCE).to_dicts()]
+    rows = [
+        Tracked.of(row) for row in sessions.filter(near, pl.col("source") != SUGGESTED).to_dicts()
+    ]
     held_back = synthesis.filter(pl.col("verdict").is_in(["easy", "rest"]), date=today).height
     is_open = not (held_back or workouts.filter(pl.col("sport") != "walk", date=today).height)
     morning = snapshot.filter(date=today).row(0, named=True)

@@ -9,10 +9,9 @@ from domains.training.done import with_outcomes
 from sources.sessions import MAX_DAYS_AWAY, REST
 from sources.status import Spell
 from synthesis.advice.changes import LIMITS, with_changes
-from synthesis.advice.model import NEAR_MISS, RACE_TOMORROW
+from synthesis.advice.model import NEAR_MISS, RACE_TOMORROW, SUGGESTED
 from synthesis.advice.rows import labelled, race_days, scheduled
 from synthesis.advice.sizes import with_sizes
-from synthesis.advice.suggested import SOURCE
 from synthesis.settings import SynthesisSettings
 
 _SPORT, _INTENSITY, _CHANGE = pl.col("sport"), pl.col("intensity"), pl.col("change")
@@ -72,7 +71,7 @@ def _suggested_today(advice: pl.DataFrame, workouts: pl.DataFrame, today: date) 
     """It stands among the sessions until the person has trained in another sport instead."""
     done = workouts.filter(_SPORT != "walk", date=today)["sport"]
     is_open = _SPORT.is_in(done.implode()) | done.is_empty()
-    rows = advice.filter(_SPORT != REST, is_open, date=today, source=SOURCE)
+    rows = advice.filter(_SPORT != REST, is_open, date=today, source=SUGGESTED)
     names = ("date", "session_id", "sport", "intensity", "minutes", "muscles", "steps", "source")
     return rows.select(*names, replaced=False)
 

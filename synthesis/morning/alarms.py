@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Literal
 
-from domains.vocabulary import BY_RACE_DAY, MOBILITY, REST
+from domains.vocabulary import BY_RACE_DAY, MOBILITY, REST, SPORT_DOMAINS
 from synthesis.advice.model import NEAR_MISS
 from synthesis.morning.gauges import Measured, measure
 from synthesis.morning.records import Decided, Decision, RuleCard, TrippedBreaker
@@ -17,7 +17,6 @@ _EXPLAINS = {
     "unwell": ("recovery", "energy", "soreness"),
     "strain": ("recovery",),
 }
-_DOMAINS = {"run": "running", "strength": "strength"}
 # What an alarm does, where its force alone does not say.
 Effect = Literal["near_miss", "one_sport", "other_sports", "lifted", "part_lifted", "less_sure"]
 
@@ -178,7 +177,7 @@ def _escalations(day: Decided) -> Iterator[Raised]:
 
 def _cross_domain(day: Decided) -> Iterator[Raised]:
     """A rule that met only a sport with no part in the day has nothing to say about it."""
-    changed = (_DOMAINS.get(row.planned_sport or "") for row in day.advice if row.because)
+    changed = (SPORT_DOMAINS.get(row.planned_sport or "") for row in day.advice if row.because)
     voters = ("recovery", day.voting_sport, *changed)
     fired = {f.rule_id: f for f in day.firings if f.state != "overridden" and f.domain in voters}
     for rule_id, firing in fired.items():

@@ -11,7 +11,7 @@ from domains.steps.reading import race_distance_m
 from domains.training.planned import frame_of, spans
 from domains.training.schema import SESSION
 from sources.session_text import read_sessions
-from sources.sessions import MAX_DAYS_AWAY, Session
+from sources.sessions import MAX_DAYS_AWAY, Session, monday_of
 from sources.status import Spell
 from synthesis.programme import records
 from synthesis.programme.history import MEMORY, Done, with_races
@@ -137,7 +137,7 @@ def done_in(workouts: pl.DataFrame, sport: str, today: date) -> list[Done]:
     pace = pl.when(is_own & (timed / metres * 1000).is_between(*_PACES[sport])).then(timed / metres)
     minutes = pl.coalesce(timed, pl.when(is_own).then(metres * pace.median()))
     # Only earlier weeks set the scale, so that today's workout cannot change this week.
-    earlier = pl.col("date") < today - today.weekday() * DAY
+    earlier = pl.col("date") < monday_of(today)
     rate = (pl.col("load") / timed).filter(is_own & earlier & (pl.col("load") > 0)).median()
     rows = workouts.select(
         "date",
@@ -152,7 +152,7 @@ def done_in(workouts: pl.DataFrame, sport: str, today: date) -> list[Done]:
 def _limits(spell: Spell, sport: str, today: date) -> Iterator[Limit]:
     """A status with no end is taken to last through its week."""
     known = max(today, spell.first)
-    last = spell.last or known + (6 - known.weekday()) * DAY
+    last = spell.last or monday_of(known) + 6 * DAY
     if spell.status == "travelling":
         yield Limit(spell.first, last, 1, "You are travelling, so those days are easy.")
     elif spell.status == "injured" and spell.sport is None:

@@ -19,6 +19,7 @@ from health_assets.ledger.reviews import record_for
 from health_assets.ledger.submitter import Submitter
 from health_assets.store.database import open_store
 from sources.session_text import read_sessions
+from sources.sessions import monday_of
 from synthesis.programme.draft import choose
 from synthesis.programme.history import MEMORY
 from synthesis.programme.model import BEGUN, CHOSEN, DAY, Choices, Week
@@ -52,7 +53,7 @@ def fresh_demo_home() -> Home:
 
 def _programme(today: date) -> tuple[Choices, list[Week]]:
     """The programme that the athlete accepted some weeks ago, and its weeks up to this one."""
-    monday = today - timedelta(days=today.weekday(), weeks=PROGRAMME_WEEK - 1)
+    monday = monday_of(today) - timedelta(weeks=PROGRAMME_WEEK - 1)
     eve, race_day = monday - DAY, monday + timedelta(weeks=PROGRAMME_WEEKS) - DAY
     race = new_session(race_day, today, "run", title="Half marathon", priority="A", goal_time=_GOAL)
     usual = {(today.weekday() + n) % 7: read_sessions(plan, today) for n, plan in enumerate(WEEK)}

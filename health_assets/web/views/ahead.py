@@ -16,8 +16,7 @@ from health_assets.web.curve import curve
 from health_assets.web.views import programme
 from health_assets.web.visit import Visit
 from sources.errors import InputError, NotFoundError
-from sources.sessions import INTENSITIES, MAX_DAYS_AWAY, SESSION_FIELDS, SPORTS
-from synthesis.weekly import monday_of
+from sources.sessions import INTENSITIES, MAX_DAYS_AWAY, SESSION_FIELDS, SPORTS, monday_of
 
 _WEEKS = 3
 _CURVE_BACK = timedelta(days=28)
